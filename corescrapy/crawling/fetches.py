@@ -1,5 +1,7 @@
 """How a job's Fetch travels on a Scrapy request, and its response comes back as a Reply."""
 
+import asyncio
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError, IgnoreRequest
@@ -41,6 +43,9 @@ async def download(crawler: Crawler, request: Request) -> Response:
     try:
         return await crawler.engine.download_async(request)
     except Exception as error:
+        # An engine that is closing raises an error of its own in place of the cancellation, and the job would go on.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None
         raise as_fetch_error(error) from None
 
 

@@ -80,6 +80,31 @@ def test_ctrl_c_keeps_what_was_harvested(product, settings):
     assert repository.delivered <= 210
 
 
+LATE_DOWNLOAD = """
+import asyncio, sys, scrapy
+from scrapy.crawler import AsyncCrawlerProcess
+from corescrapy.crawling.fetches import download
+
+class Late(scrapy.Spider):
+    name = "late"
+
+    async def closed(self, reason):
+        begun = asyncio.create_task(download(self.crawler, scrapy.Request(sys.argv[1])))
+        await asyncio.sleep(0)
+        begun.cancel()
+        await asyncio.wait([begun])
+        print(begun.cancelled())
+
+process = AsyncCrawlerProcess()
+process.crawl(Late)
+process.start()
+"""
+
+
+def test_a_download_that_begins_as_the_crawl_closes_can_be_cancelled(product):
+    assert product.run("-c", LATE_DOWNLOAD, Repository(invent(1)).url, program="python").stdout == "True\n"
+
+
 def test_a_terminal_shows_progress(product):
     repository = Repository(invent(40), latency=0.2)
     screen, terminal = pty.openpty()
