@@ -16,7 +16,7 @@ from corescrapy.model import Record, RecordState
 from corescrapy.quality.cleanse import Rule
 from corescrapy.store import Store
 from corescrapy.store.imports import Imports
-from corescrapy.store.tables import BATCH, chunks
+from corescrapy.store.tables import BATCH, PIECE, Stream, chunks
 from corescrapy.values.dates import is_ambiguous
 
 Report = Callable[[Problem], None]
@@ -119,9 +119,14 @@ class Import:
         for record in records:
             if record.fulltext and (sha256 := record.fulltext.sha256) and (path := pdf_path(folder, sha256)).is_file():
                 if digest(path) == sha256:
-                    self._store.files.keep(sha256, path.read_bytes(), None)
+                    self._store.files.keep(sha256, Stream(path.stat().st_size, _pieces(path)), None)
                 else:
                     self._report(Problem(str(path), None, "it is not the file that its name says, and is left out"))
+
+
+def _pieces(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(lambda: file.read(PIECE), b"")
 
 
 def _left_out(record: Record, line: Line, earlier: Line) -> str:

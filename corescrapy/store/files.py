@@ -53,7 +53,7 @@ class Files:
     def keep(
         self,
         sha256: str,
-        pdf: bytes | None,
+        pdf: bytes | Stream | None,
         text: str | None,
         sections: Sequence[Section] = (),
         jats: bytes | None = None,

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+import tracemalloc
 from pathlib import Path
 
 import feedparser
@@ -146,6 +147,22 @@ def test_a_dataset_is_described_by_its_manifest_and_can_be_imported(filled, othe
         assert shard["rows"] == len(gzip.decompress(content).splitlines()) == rows
     list(Import(other, pytest.fail).path(folder))
     assert (written(other), other.files.pdf(SHA)) == (written(filled), PDF)
+
+
+def test_a_large_pdf_is_exported_and_imported_in_pieces(other, tmp_path):
+    pdf = PDF + bytes(40 * 2**20)
+    sha256 = hashlib.sha256(pdf).hexdigest()
+    with Store.open(str(tmp_path / "first")) as first:
+        put(first, LINES[0] | {"fulltext": {"status": "found", "sha256": sha256, "text": "Wet"}})
+        first.files.keep(sha256, pdf, None)
+        export = Export(first, Selection())
+        tracemalloc.start()
+        write_dataset(export, entries(export, None), tmp_path / "set", 2, with_pdfs=True)
+        list(Import(other, pytest.fail).path(tmp_path / "set"))
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert peak < len(pdf) / 2
+    assert other.files.pdf_stream(sha256).digest() == sha256
 
 
 def test_a_failed_dataset_leaves_nothing(filled, tmp_path):
