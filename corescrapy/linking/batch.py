@@ -73,11 +73,12 @@ class Batch:
         with self._tables.store.batch():
             self._write_works()
             self._write_records(moved | unmarked)
+        keys = [self._keys[key] for key in self._changed]
         return Counter(
             records=len(self._changed) + len(self._steady) + len(self._gone),
             joined=sum(len(self._works[work].versions) > 1 for work in moved.values()),
             doubtful=update_questions(self._tables, self._members, self._gone, self._verdicts),
-            citations=update_citations(self._tables, self._before, self._changed, self._gone, anew=self._anew),
+            citations=update_citations(self._tables, self._before, self._changed, self._gone, keys, anew=self._anew),
         )
 
     def _sort(self, records: Iterable[SketchedRecord]) -> None:
@@ -102,7 +103,7 @@ class Batch:
 
     def _compare_members(self) -> None:
         """Judges each against the records that share a key with it. One that fits becomes a member, with its work."""
-        compared = set[str]()
+        compared = set(self._buckets.alone)
         while waiting := self._members.keys() - compared:
             self._tables.renew_lease()
             unchanged = {key: keys_of(self._members[key].sketch) for key in waiting - self._keys.keys()}

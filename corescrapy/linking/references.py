@@ -6,7 +6,7 @@ from corescrapy.linking.tables import Tables
 from corescrapy.store.citations import Citation
 from corescrapy.store.sketches import StoredSketch
 from corescrapy.store.tables import BATCH, chunks
-from corescrapy.works.keys import keys_of
+from corescrapy.works.keys import Keys, by_name
 from corescrapy.works.mentions import cited, mention_of
 
 
@@ -15,14 +15,15 @@ def update_citations(
     before: Mapping[str, StoredSketch],
     changed: Mapping[str, StoredSketch],
     gone: Collection[str],
+    keys: Collection[Keys],
     *,
     anew: bool,
 ) -> int:
-    """Returns how many references have found their record."""
+    """`keys` are those of the changed records. Returns how many references have found their record."""
     had = {key: stored.sketch.references for key, stored in before.items()}
     rewritten = [key for key, stored in changed.items() if anew or stored.sketch.references != had.get(key)]
     tables.citations.remove([*rewritten, *gone])
-    ids = tables.citations.concerning([*changed, *gone], (keys_of(stored.sketch) for stored in changed.values()))
+    ids = tables.citations.concerning([*changed, *gone], keys)
     citing = tables.sketches.records([key for key in rewritten if changed[key].sketch.references])
     for some in chunks(citing, BATCH):
         tables.renew_lease()
@@ -32,7 +33,7 @@ def update_citations(
 
 def _resolve(tables: Tables, citations: list[Citation]) -> int:
     tables.renew_lease()
-    buckets, stored = tables.sketches.under(citation.mention.keys for citation in citations)
+    buckets, stored = tables.sketches.under(by_name([citation.mention.keys for citation in citations]))
     work_of = {key: each.work or key for key, each in stored.items()}
     found = {}
     for citation in citations:

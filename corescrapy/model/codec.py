@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -39,17 +39,19 @@ def decode(kind: type[T], values: Mapping[str, Any]) -> T:
 
 def decode_fields(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
     """Some of a dataclass's fields, from JSON values to their declared types."""
-    decoders = _field_decoders(kind)
-    return {
-        name: decoder(value) if (decoder := decoders[name]) and value is not None else value
-        for name, value in values.items()
-        if name in decoders
-    }
+    names, decoders = _field_decoders(kind)
+    known = dict(values) if names.issuperset(values) else {name: values[name] for name in values if name in names}
+    for name, decoder in decoders:
+        if (value := known.get(name)) is not None:
+            known[name] = decoder(value)
+    return known
 
 
 @cache
-def _field_decoders(kind: type) -> dict[str, Decoder | None]:
-    return {name: _decoder(hint) for name, hint in get_type_hints(kind).items()}
+def _field_decoders(kind: type) -> tuple[frozenset[str], list[tuple[str, Decoder]]]:
+    """The names of all its fields, and those that need decoding."""
+    hints = get_type_hints(kind)
+    return frozenset(hints), [(name, decoder) for name, hint in hints.items() if (decoder := _decoder(hint))]
 
 
 def _decoder(hint: Any) -> Decoder | None:
@@ -58,11 +60,11 @@ def _decoder(hint: Any) -> Decoder | None:
     if container is UnionType:
         return _decoder(arguments[0])
     if container is list and (each := _decoder(arguments[0])):
-        return lambda values: [each(value) for value in values]
+        return lambda values: list(map(each, values))
     if container is dict and (each_value := _decoder(arguments[1])):
         return lambda values: {key: each_value(value) for key, value in values.items()}
     if isinstance(hint, type) and is_dataclass(hint):
-        return lambda values: decode(hint, values)
+        return partial(decode, hint)
     if isinstance(hint, type) and issubclass(hint, Enum):
         return hint
     return None

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from corescrapy.store.sketches import by_name
 from corescrapy.store.tables import BATCH, Backend, OneOf, chunks, find_among
 from corescrapy.store.works import CITATIONS
-from corescrapy.works.keys import Keys
+from corescrapy.works.keys import Keys, by_name
 from corescrapy.works.mentions import MENTION_KEYS, Mention
 
 
@@ -36,7 +35,7 @@ class Citations:
         self._table.upsert(added)
         return [str(row["id"]) for row in added]
 
-    def concerning(self, record_ids: Collection[str], keys: Iterable[Keys]) -> set[str]:
+    def concerning(self, record_ids: Collection[str], keys: Collection[Keys]) -> set[str]:
         """The ids of those that point to these records, or have one of these keys."""
         if not self._table.find({}, ["id"], limit=1):
             return set()

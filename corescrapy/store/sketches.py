@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
+from itertools import compress
 from operator import attrgetter
 
 from corescrapy.model import Record, RecordState
@@ -11,7 +12,7 @@ from corescrapy.store.changes import StampedRows
 from corescrapy.store.schema import META, RECORDS
 from corescrapy.store.tables import BATCH, Backend, Between, OneOf, Row, chunks, find_among, get
 from corescrapy.store.works import CROWDED_KEYS, RULINGS, SKETCHES
-from corescrapy.works.keys import KEYS, Key, Keys
+from corescrapy.works.keys import KEYS, Key, Keys, KeyValues
 from corescrapy.works.sketch import Sketch
 
 _COLUMNS = "work", "stamp", "sketch"
@@ -53,11 +54,11 @@ class Sketches:
     def get(self, ids: Collection[str]) -> dict[str, StoredSketch]:
         return {row["id"]: _stored_sketch(row) for row in find_among(self._table, "id", ids, _COLUMNS)}
 
-    def under(self, keys: Iterable[Keys]) -> tuple[dict[Key, list[str]], dict[str, StoredSketch]]:
+    def under(self, keys: KeyValues) -> tuple[dict[Key, list[str]], dict[str, StoredSketch]]:
         """The ids that are filed under each of the keys, and what is filed for those ids."""
         buckets = defaultdict[Key, list[str]](list)
-        for name, values in by_name(keys).items():
-            for row in find_among(self._table, name, values, [name]):
+        for name, values in keys.items():
+            for row in find_among(self._table, name, dict.fromkeys(values), [name]):
                 buckets[name, row[name]].append(row["id"])
         return buckets, self.get({key for bucket in buckets.values() for key in bucket})
 
@@ -102,21 +103,13 @@ class Sketches:
         self.set_due(rulings, due=True)
 
 
-def by_name(keys: Iterable[Keys]) -> dict[str, list[int]]:
-    """In order, which is the quickest way through an index."""
-    values = defaultdict[str, set[int]](set)
-    for each in keys:
-        for name, value in each.items():
-            values[name].add(value)
-    return {name: sorted(found) for name, found in values.items()}
-
-
 def _key_id(key: Key) -> str:
     return "{} {}".format(*key)
 
 
 def _row(stored: StoredSketch) -> Row:
-    known = {name: value for name, value in zip(_FIELDS, _values(stored.sketch), strict=True) if value}
+    values = _values(stored.sketch)
+    known = dict(compress(zip(_FIELDS, values, strict=True), values))
     return {"id": stored.sketch.id, "work": stored.work, "stamp": stored.stamp, "sketch": known}
 
 

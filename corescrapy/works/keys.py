@@ -1,6 +1,6 @@
 """The keys under which a record is filed. Only records that share one are ever compared."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from math import inf
@@ -42,6 +42,7 @@ KEYS = (
 
 Key = tuple[str, int]  # its name and its value
 Keys = dict[str, int]
+KeyValues = Mapping[str, list[int]]  # of many records, by the key's name
 
 
 def bucket_size(key: Key) -> float:
@@ -50,6 +51,11 @@ def bucket_size(key: Key) -> float:
     if name == "together":
         return inf
     return NARROW_CROWD if name in _NARROW else CROWD
+
+
+def by_name(keys: Collection[Keys]) -> KeyValues:
+    """In order, which is the quickest way through an index. A value that several have is repeated."""
+    return {name: sorted([each[name] for each in keys if name in each]) for name in set[str]().union(*keys)}
 
 
 def hashed(texts: Mapping[str, str]) -> Keys:
