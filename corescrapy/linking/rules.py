@@ -3,7 +3,7 @@
 from corescrapy.store import Store
 
 # Raise it with any change to corescrapy/works/ that may give other sketches, keys or verdicts.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 def expire_old_links(store: Store) -> None:

@@ -20,6 +20,7 @@ _ROMAN_NUMERALS = "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "
 _MAIL_SHORT_YEAR = re.compile(r"(\d\d? [A-Za-z]{3}) (\d\d)(?= \d\d:\d\d)")
 _TIME = re.compile(r"T?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[A-Z]{1,5}\b)?(?: ?[+-]\d\d:?\d\d)?")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_NUMBERING = re.compile(r"\b(?:vol(?:ume)?|issue|number|no|nr)\.? ?\d\d?\b", re.IGNORECASE)  # which is no day
 _DIRECTION_MARKS = str.maketrans("", "", "\u200e\u200f")
 _SEASONS = frozenset({"spring", "summer", "autumn", "fall", "winter"})
 
@@ -99,7 +100,8 @@ def _readings(text: str) -> Iterator[Parts]:
         numeric.append((int(match[3]), _ROMAN_NUMERALS.index(match[2]) + 1, int(match[1])))
     yield from filter(all, numeric)
     if year := _YEAR.search(text):
-        tokens = [] if is_ambiguous(text) else tokens_of(text)  # beside "03/07/2021", a word is a weekday
+        # Beside "03/07/2021", a word is a weekday.
+        tokens = [] if is_ambiguous(text) else tokens_of(_NUMBERING.sub(" ", text))
         if named := _with_named_month(tokens, english) or _with_named_month(tokens, worldwide):
             yield named
         yield from numeric

@@ -22,6 +22,7 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _INLINE_LABEL = re.compile(r" (?=(?:Abstract|Authors?|Author\(s\)|DOI|Source|Publication date|Keywords): )")
+_SENTENCE_AFTER_LIST = re.compile(r"(?<=[^\W\d]{2})\. (?=[A-Z][a-z]*+(?: [a-z]++,?){5})")
 _HEADING = re.compile(r"(?:abstract|summary|resumen|resumo|résumé|zusammenfassung|摘要)(?: ?[:：.] ?|$)", re.IGNORECASE)
 _FROM_FIRST_NUMBER = re.compile(r"(?:, [^,\d]{0,10}| ?\(?)\d.*")
 _LISTED_JOURNAL = re.compile(r"Journal (Volume |Issue )?")
@@ -88,8 +89,14 @@ def _at_labels(text: str) -> list[str]:
     parts = []
     for part in _INLINE_LABEL.split(text) if labelled else [text]:
         heading = _HEADING.match(part)
-        parts += [heading[0].strip(), part[heading.end() :]] if heading else [part]
+        parts += [heading[0].strip(), part[heading.end() :]] if heading else _before_prose(part)
     return [part for part in parts if part]
+
+
+def _before_prose(text: str) -> list[str]:
+    """The abstract may follow the authors or the keywords with no label of its own."""
+    label = _LABELLED.match(text)
+    return _SENTENCE_AFTER_LIST.split(text, maxsplit=1) if label and label.lastgroup != "journal" else [text]
 
 
 def _at_tail(text: str) -> list[str]:

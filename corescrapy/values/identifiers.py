@@ -13,7 +13,8 @@ _RESOLVER = r"(?:https?:/{1,2})?(?:(?:www[.-]|dx[.-])?doi[.-]org[\w.:-]*|hdl\.ha
 _WHOLE_DOI = re.compile(rf"(?:{_DOI_LABEL}|(?P<url>{_RESOLVER})){{0,4}}(?P<doi>{_PREFIX}/\S+)", re.ASCII)
 _USUAL_DOI = re.compile(r"(?:doi:|https?://(?:dx\.)?doi\.org/)?(10\.[1-9][0-9]{3,4}/[A-Za-z0-9./_-]{0,200}[0-9])")
 _DOI_IN_TEXT = re.compile(rf"(?<![\d.]){_PREFIX}(?:/|%2[fF])[^\s\"“”，。；）\x00-\x1f]{{1,{LONGEST_IDENTIFIER}}}")
-_SICI = re.compile(r"\d{4}-\d{3}[\dx]\(\d{4,8}[^<>]*<[^<>]*>[\d.]+co;2-[\w#]")  # the one form that holds <, > and #
+# The one form that holds <, > and #.
+_SICI = re.compile(r"\d{4}-\d{3}[\dx]\(\d{4,8}[^<>]*<[^<>]*>[\d.]+co;2(?:-[\w#])?")
 _END_OF_DOI = re.compile(r"[<>?#]|&(?:[a-z_.]+=|[a-z]+;|#)|[,;](?=10\.\d{4}|https?:|doi:)|;jsessionid|\]\(")
 _VIEW = re.compile(r"(?:/(?:abstract|full|fulltext(?:\.html)?|e?pdf|html|meta|summary)|(?:\.full)?\.pdf|\.full)$")
 _PLACEHOLDER_DOI = re.compile(r"10\.0+/.*|[^/]+/(?:x{3,}[x.-]*|null|none|undefined|n/a|tb[ad]|\W*)")

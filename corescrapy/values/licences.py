@@ -12,6 +12,8 @@ _CC_URL = re.compile(
     r"creativecommons\.org/(?:licen[sc]es?/(by(?:-(?:nc|nd|sa)){0,2})\b(?:/(\d\.\d)(/(?:[a-z]{2}|igo)(?![\w.-]))?)?"
     r"|publicdomain/(zero|mark))"
 )
+_HYPHENS = str.maketrans("‐‑‒–—−", "------")
+_JOINED_TERMS = re.compile(r"(?<=\bby)(?=(?:nc|nd|sa){1,2}\b)|(?:(?<=\bnc)|(?<=bync))(?=(?:nd|sa)(?![a-z]))")
 _CC_ZERO = re.compile(
     r"\bcc[ _-]?(?:0|zero)(?![a-z\d])|creative commons (?:zero|public domain dedication)|^cc_public_domain$"
 )
@@ -21,20 +23,22 @@ _CC_NAME = re.compile(
 )
 _CC_TERMS = {
     "nc": re.compile(
-        r"\bnc\b|n(?:on?|ão|icht|iet)[ -]?[ck]omm?er[csz]|pas d.utilisation commerciale|niekomercyjn|некоммерческ"
+        r"\bnc(?![a-z])|n(?:on?|ão|icht|iet)[ -]?[ck]omm?er[csz]|pas d.utilisation commerciale"
+        r"|niekomercyjn|некоммерческ"
     ),
     "nd": re.compile(
-        r"\bnd\b|no[n -]{0,2}(?:opere )?deriv|s(?:in|em|ense) ?(?:obras? ?)?deriva|keine ?bearbeitung"
+        r"\bnd(?![a-z])|no[n -]{0,2}(?:opere )?deriv|s(?:in|em|ense) ?(?:obras? ?)?deriva|keine ?bearbeitung"
         r"|pas de modification|tanpa ?turunan|bez utworów|без ?производных"
     ),
     "sa": re.compile(
-        r"\bsa\b|share[ -]?alike|comparti\w{1,4} ?igual|gleichen bedingungen|mêmes conditions|stesso modo"
+        r"(?:(?<![a-z]{4} )|(?<=ution |rcial ))\bsa(?![a-z])"  # but not that of a company
+        r"|share[ -]?alike|comparti\w{1,4} ?igual|gleichen bedingungen|mêmes conditions|stesso modo"
         r"|berbagi ?serupa|tych samych|тех же условиях"
     ),
 }
 # A licence's full name is "Attribution", then each further term after a hyphen, and then its version.
-_CC_TERM_LIST = re.compile(r"(?:at+ribu|namensn|reconoc)\w+ ?[-–] ?(?!cc\b|by\b|licen|inter)([^\d(),.;]+)")
-_BETWEEN_TERMS = re.compile(r"(?<!\bno)(?<!\bnon)(?<!\bnão)(?<!\bnicht)(?<!\bniet)(?<!share)[-–]")
+_CC_TERM_LIST = re.compile(r"(?:at+ribu|namensn|reconoc)\w+ ?- ?(?!cc\b|by\b|licen|inter)([^\d(),.;]+)")
+_BETWEEN_TERMS = re.compile(r"(?<!\bno)(?<!\bnon)(?<!\bnão)(?<!\bnicht)(?<!\bniet)(?<!share)-")
 _CC_VERSION = re.compile(r"(?<![\d.])(?:[1-4]\.0|2\.[15]|[1-4](?= (?:international|unported|licen)))(?!\.?\d)")
 # As codes write it: EPrints' cc_by_nc_4, and cc-by-40 or CC_BY_4_0 elsewhere.
 _CC_CODE = re.compile(r"cc[ _-]?by(?:[ _-](?:nc|nd|sa|igo))*[ _-]?v?([1-4])(?:[_-]?(0|(?<=2)5|(?<=2[_-])5))?(?:_\w+)?")
@@ -83,6 +87,7 @@ def is_open(licence: str | None) -> bool:
 
 
 def _creative_commons(text: str) -> str | None:
+    text = _JOINED_TERMS.sub("-", text.translate(_HYPHENS))
     if url := _CC_URL.search(text):
         terms, version, port, dedication = url.groups()
         return f"{_CC}publicdomain/{dedication}/1.0/" if dedication else _cc_url(terms, version, port or "")

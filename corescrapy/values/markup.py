@@ -22,6 +22,8 @@ _CLOSED = re.compile(r"</([\w:.-]++)\s*+>")
 _CUT_TAG = re.compile(r"</?[a-z]++\s++[a-z]++=[\"'][^<>]*+$|</[a-z]*+(?:\.\.\.|…)?$")
 _UNSEEN_START = re.compile(r"<!--|<\?xml|<(script|style|(?:mml:)?annotation)\b", re.IGNORECASE)
 _WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|<!DOCTYPE[^<>]*+>")
+_EXPONENT = re.compile(r"(?<=\d)<sup>([-−–]?[0-9]{1,3})</sup>")  # or 10⁵ would become 105
+_RAISED = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 _ENTITY = re.compile(r"&(?:amp;)*+(?:#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,31};)?")
 # Joiners stay: Persian and the Indic scripts need them.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -87,6 +89,8 @@ def _character(entity: re.Match[str]) -> str:
 def _without_tags(text: str) -> str:
     if "<!" in text:
         text = _WRAPPER.sub("", text)
+    if "<sup" in text:
+        text = _EXPONENT.sub(lambda exponent: exponent[1].translate(_RAISED), text)
     text = _without_unseen(text)
     closed = set(_CLOSED.findall(text))
 

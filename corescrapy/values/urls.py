@@ -16,8 +16,11 @@ _HOST = re.compile(r"\w[\w.-]*|[0-9a-f:.]+")
 _LINE_BREAK = re.compile(r"[\t\r\n]\s*")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
-_TRACKING_PREFIXES = ("utm_", "mc_", "pk_", "mtm_", "wt.", "_hs")
-_TRACKING_NAMES = {"fbclid", "gclid", "msclkid", "dgcid", "mkt_tok", "_ga", "sap-outbound-id"}
+_TRACKING_PREFIXES = ("utm_", "mtm_", "wt.", "_hs")
+_TRACKING_NAMES = {
+    "fbclid", "gclid", "msclkid", "dgcid", "mkt_tok", "_ga", "sap-outbound-id", "mc_cid", "mc_eid", "pk_campaign",
+    "pk_kwd", "pk_keyword", "pk_source", "pk_medium", "pk_content", "pk_cid",
+}  # fmt: skip
 # These names are also used for real arguments, so their value must say that a feed was the referrer.
 _TRACKING_PAIRS = {
     "af=r", "af=a", "rss=1", "rss=yes", "rss=true", "rss", "src=rss", "source=rss", "ref=rss", "from=rss", "via=ihub",

@@ -8,6 +8,7 @@ from itertools import takewhile
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
+from corescrapy.values.countries import are_two_countries
 from corescrapy.values.folding import fold, with_symbols_named
 from corescrapy.values.tex import without_tex
 
@@ -159,10 +160,21 @@ def _of_a_series(short: str, long: str, only_ours: list[str], only_theirs: list[
         return True
     if not only_ours and ("".join(only_theirs).isdigit() or _NUMBERED.match(long.removeprefix(short))):
         return True
+    if _differ_in_label_or_negation(set(short.split()), set(long.split())):
+        return True
     if len(only_ours) != 1 or len(only_theirs) != 1:
         return False
     stems = [{word, _OPPOSING_PREFIX.sub("", word)} for word in (*only_ours, *only_theirs)]
-    return bool(stems[0] & stems[1]) or len(only_ours[0]) == len(only_theirs[0]) == 1
+    are_labels = len(only_ours[0]) == len(only_theirs[0]) == 1
+    return bool(stems[0] & stems[1]) or are_labels or are_two_countries(only_ours[0], only_theirs[0])
+
+
+def _differ_in_label_or_negation(short: set[str], long: set[str]) -> bool:
+    """The "a" of "vitamin a" and the "with" of "with oxygen" are not among the telling words."""
+    differing = short ^ long
+    if "a" in differing and len(differing) == 2 and len(short) == len(long):
+        return all(len(word) == 1 for word in differing)
+    return differing - {"with"} in ({"not"}, {"no"}, {"without"})
 
 
 def _mistyped(only_ours: list[str], only_theirs: list[str], short: str, long: str) -> bool:

@@ -8,6 +8,7 @@ from corescrapy.formats.pages import read_page
 from corescrapy.model import AuditOutcome, Author, Provenance, Record
 from corescrapy.model.codec import decode
 from corescrapy.quality.audit import SiteModel, accept, audit, fill_gaps
+from corescrapy.quality.audit.agreement import Likeness, title_likeness
 
 URL = "https://journal.example.org/article/7"
 TITLE = "Grazing by limpets on the lower shore"
@@ -93,6 +94,10 @@ def test_titles_decide_the_outcome(ours, theirs, outcome):
         codes(record)
         == {"match": [], "near_match": ["audit.near_match"], "mismatch": ["audit.title_mismatch"]}[outcome]
     )
+
+
+def test_a_greek_letter_equals_its_name_in_tex():
+    assert title_likeness(r"The $\Lambda$CDM model under test", "The ΛCDM model under test") is Likeness.SAME
 
 
 def test_a_mismatch_gives_only_its_title():

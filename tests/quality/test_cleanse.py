@@ -183,3 +183,12 @@ def test_a_second_pass_changes_nothing(authors, values):
     normalize(again)
     assert again == record
     assert "record.rule_failed" not in codes(record)
+
+
+def test_markup_with_no_text_leaves_no_empty_value():
+    record = finished(title="Sedges", other_titles=["<i></i>"], rights=["<p/>"])
+    assert record.other_titles == record.rights == []
+
+
+def test_a_repeated_unit_is_no_language_tag():
+    assert finished(title="[CA]n repeats in sedges").title == "[CA]n repeats in sedges"

@@ -363,3 +363,8 @@ def test_notices_are_set_aside(values):
 )
 def test_articles_are_never_set_aside(values):
     assert one(**values).state is RecordState.LIVE
+
+
+@pytest.mark.parametrize("head", ["Authors: Ann Lee, Wei Chen", "Keywords: peat, sedges"])
+def test_an_abstract_may_follow_a_labelled_list_on_its_line(head):
+    assert one(description=f"{head}. {TEXT}").abstract == TEXT

@@ -88,3 +88,8 @@ def test_any_text_gives_an_identifier_or_nothing(start, rest):
     text = start + rest
     assert all(doi.startswith("10.") and "/" in doi for doi in [*find_dois(text), parse_doi(text) or "10./"])
     assert all(parse(text) != "" for parse in (parse_issn, parse_orcid, parse_identifier))
+
+
+def test_an_old_sici_has_no_check_character():
+    doi = "10.1175/1520-0469(1963)020<0130:abc>2.0.co;2"
+    assert [parse_doi(doi.upper())] == find_dois(f"See {doi}.") == [doi]

@@ -17,6 +17,7 @@ from corescrapy.values.mojibake import without_mojibake
         ("<mml:math><mml:mi>x</mml:mi><mml:annotation>$x$</mml:annotation></mml:math>-rays", "x-rays"),
         ('<a href=https://a.test/?a=1&b=2 title="x > y">Link</a>', "Link"),
         ("<style>p {}</style>Seen<!-- not seen --><script>run()</script>", "Seen"),
+        ("10<sup>5</sup> cells in 10<sup>-3</sup> M", "10⁵ cells in 10⁻³ M"),
         ("<![CDATA[Wrapped]]>", "Wrapped"),
         ("\ufeffSoft\xadly\u200b  spaced\xa0out\x07\n", "Softly spaced out"),
         ("1990&#8211;95, &#x3b1; and &beta;", "1990–95, α and β"),

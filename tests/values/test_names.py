@@ -187,3 +187,8 @@ def test_clinical_degrees_are_dropped():
 @pytest.mark.parametrize("degrees", [", Ph.D.", ", M.Sc.", ", S.Pd., M.Pd.", " M.Si"])
 def test_degrees_with_stops_are_dropped(degrees):
     assert split_authors(f"Ann Lee{degrees}", one_expected=True) == ["Ann Lee"]
+
+
+@pytest.mark.parametrize("name", ["de Vries, Ed", "Ing, Todd S.", "Tan, Ing Hwie"])
+def test_a_name_that_looks_like_a_role_or_a_title_stays(name):
+    assert parse_name(name) == Author(name, *name.split(", "))

@@ -57,3 +57,7 @@ def test_only_tracking_is_removed(query, kept):
 )
 def test_registrable_domain(url, domain):
     assert registrable_domain(url) == domain
+
+
+def test_a_primary_key_is_no_tracking():
+    assert without_tracking("https://a.test/view?pk_id=5&pk_campaign=rss") == "https://a.test/view?pk_id=5"

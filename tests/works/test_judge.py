@@ -74,6 +74,10 @@ SAME = {
 }
 
 DIFFERENT = {
+    "another label": (paper(title=f"Vitamin A and {TITLE}"), paper(title=f"Vitamin D and {TITLE}")),
+    "another country": (paper(title=f"{TITLE} in Niger"), paper(title=f"{TITLE} in Nigeria")),
+    "a negation": (paper(title=f"{TITLE} is harmful"), paper(title=f"{TITLE} is not harmful")),
+    "with and without": (paper(title=f"{TITLE} with oxygen"), paper(title=f"{TITLE} without oxygen")),
     "erratum": (paper(), paper(title=f"Erratum to: {TITLE}")),
     "correction under the paper's DOI": (paper(doi=DOI), paper(title=f"Correction: {TITLE}", doi=DOI)),
     "author correction": (paper(), paper(title=f"Author Correction: {TITLE}")),

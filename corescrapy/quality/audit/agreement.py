@@ -12,10 +12,11 @@ from corescrapy.values.folding import fold
 from corescrapy.values.tex import without_tex
 
 NEAR_TITLE = 82  # per cent of the characters
-FEWEST_TELLING_WORDS = 4  # "Editorial" and "Letter to the editor" name many works
+FEWEST_TELLING_WORDS = 5  # "Editorial" and "Letter to the editor" name many works
 _SHORTEST_STUB = 30  # characters of a title that was cut short
 
 _GREEK = {code: unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)}
+_GREEK[ord("λ")] = "lambda"  # Unicode spells it without the b
 _MINOR_WORDS = {"the", "of", "and", "for", "in", "on", "de", "la", "le", "et", "des", "und", "fur", "der", "y", "e"}
 
 
@@ -44,7 +45,7 @@ def title_likeness(ours: str, theirs: str) -> Likeness:
 
 def is_telling(title: str) -> bool:
     """Whether it is unlikely to be another work's title too. Some scripts put no spaces between words."""
-    return len(title.split()) > FEWEST_TELLING_WORDS or len(title.encode()) > 40
+    return len(title.split()) >= FEWEST_TELLING_WORDS or len(title.encode()) > 40
 
 
 def same_text(ours: str, theirs: str) -> bool:

@@ -12,7 +12,7 @@ from corescrapy.values.licences import is_only_a_licence
 # Only common codes, and few in capitals: chemistry has [NO], [CO] and [Fe], and editors have [sic].
 _LANGUAGE_TAG = re.compile(
     r"\[(e[lnsu]|pt|f[ir]|de|it|ca|gl|nl|pl|cs|ru|uk|tr|id|sv|ar|zh|ja|ko|E[NSU]|PT|FR|DE|IT|CA|GL"
-    r"|(?i:eng|spa|por|fr[ae]|ger|deu|ita|cat|glg|eus|baq|rus))\]:? ?(?=[^\s-])"
+    r"|(?i:eng|spa|por|fr[ae]|ger|deu|ita|cat|glg|eus|baq|rus))\](?:[: ] ?|(?![a-z]\b))(?=[^\s-])"
 )
 _MAY_BE_MISPLACED = re.compile("cc|http|creative commons|licen|pm|arxiv:", re.IGNORECASE)
 
@@ -43,16 +43,20 @@ def _untagged(record: Record, field: str, text: str) -> str:
 
 
 def lift_from_subjects(record: Record) -> None:
-    for subject in list(filter(_MAY_BE_MISPLACED.match, record.subjects)):
+    lifted, identifiers = set(), []
+    for subject in filter(_MAY_BE_MISPLACED.match, record.subjects):
         if is_only_a_licence(subject):
             field = "license"
             if not record.license:
                 change(record, field, subject)
         elif (identifier := parse_identifier(subject)) and not identifier.startswith("handle:"):
             field = "identifiers"
-            if identifier not in record.identifiers:
-                change(record, field, [*record.identifiers, identifier])
+            identifiers.append(identifier)
         else:
             continue
-        record.subjects.remove(subject)
+        lifted.add(subject)
         record.note(MISPLACED, field, subject)
+    if lifted:
+        record.subjects = [subject for subject in record.subjects if subject not in lifted]
+    if identifiers and not set(identifiers).issubset(record.identifiers):
+        change(record, "identifiers", list(dict.fromkeys(record.identifiers + identifiers)))

@@ -15,7 +15,7 @@ MOST_QUOTES = 5
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`apply` changes a record in place and leaves a finding for each change. A second call changes nothing."""
+    """`apply` changes a record in place and leaves a finding for each fault. A second call changes nothing."""
 
     name: str
     reason: str

@@ -94,6 +94,7 @@ def _rewrite(record: Record, clean: Callable[[str], str], code: Code, is_fault: 
         for place, old in enumerate(values):
             if (new := clean(old)) != old:
                 values[place] = noted(field, old, new)
+        values[:] = filter(None, values)
     for author in record.authors:
         if author.affiliations:
             author.affiliations = list(filter(None, map(clean, author.affiliations)))

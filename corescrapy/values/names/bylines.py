@@ -4,13 +4,19 @@ import re
 
 from corescrapy.values.names import words
 from corescrapy.values.names.affiliations import without_affiliations
-from corescrapy.values.names.person import bare_name, has_only_names, is_plain_name, is_qualifier, without_asides
+from corescrapy.values.names.person import (
+    MAILBOX,
+    bare_name,
+    has_only_names,
+    is_plain_name,
+    is_qualifier,
+    without_asides,
+)
 from corescrapy.values.names.words import is_initials, is_organisation, key, words_of
 
 _LABEL = re.compile(r"^(?:[Bb]y:? |(?i:authors?|author\(s\)) ?: ?)")
 _ET_AL = re.compile(r"(?:\bet\.? al\b\.?|\band others\b|\bu\. ?a\.|…|\.\.\.|(?<=[,，\s])等$)")
 _PARTS_OF_ET_AL = " al", " others", "u.", "…", "...", "等"  # which are far quicker to seek
-_MAILBOX = re.compile(r"^[^\s@]++@\S++ \((.+)\)$")
 _SEPARATOR = re.compile(r"[;；؛|、•]| · | / ")
 _CONJUNCTION = re.compile(r" (?:and|AND|und|et|&) ")
 _ON_BEHALF = re.compile(r",? (?:and )?(?:on behalf of|for(?= the )) ")
@@ -44,7 +50,7 @@ def split_authors(text: str, *, one_expected: bool = False) -> list[str]:
             return text.removesuffix(", ").split(", ")
         if _INITIALLED_NAMES.fullmatch(text):
             return _FAMILY_AND_INITIALS.findall(text)
-    if mailbox := _MAILBOX.match(text):
+    if mailbox := MAILBOX.fullmatch(text):
         text = mailbox[1]
     if label := _LABEL.match(text):
         text = text[label.end() :]

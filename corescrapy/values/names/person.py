@@ -14,7 +14,7 @@ _NOT_IN_PLAIN_NAMES = words.ORGANISATIONS.union(
     words.TITLES, words.DEGREES, words.ROLES, words.SUFFIXES, words.CONJUNCTIONS, {"by", "others"}
 )
 _STOP_WITHIN_WORD = re.compile(r"\.[A-Z](?:[a-z]|(?<=[a-z]\..))")  # Ph.D, M.Sc
-_MAILBOX = re.compile(r"[^\s@]++@\S++ \((.+)\)")  # how RSS 2.0 writes an author
+MAILBOX = re.compile(r"[^\s@]++@\S++ \((.+)\)")  # how RSS 2.0 writes an author
 _ADDRESS = re.compile(r"(?<![^\s<(,;])<?(?:[^\s@<]++@[^\s,;)]++|https?://[^\s,;)]++)")
 _ORCID = re.compile(r"(?i:(?:id_)?orcid:? ?)?(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
 _MAY_HOLD_AN_ADDRESS = re.compile(r"[@:\d]")
@@ -66,7 +66,7 @@ def bare_name(text: str) -> str:
     text = " ".join(text.split())
     if len(text) > LONGEST_NAME:
         return text
-    if mailbox := _MAILBOX.fullmatch(text):
+    if mailbox := MAILBOX.fullmatch(text):
         text = mailbox[1]
     text = text.partition(_AUTHORITY_KEY)[0]
     if _MAY_HOLD_AN_ADDRESS.search(text):
@@ -96,14 +96,16 @@ def without_asides(text: str) -> str:
 def is_qualifier(part: str, after: str) -> bool:
     """Whether what follows a comma is a degree or a role. In "Lee, M.D." and "Lee, Ed" it is the given name."""
     keys = [key(word) for word in part.split()]
-    if " " not in after and (is_initials(part) or part in {"Ed", "Md"}):
+    is_family_name = all(word in words.PARTICLES for word in after.lower().split()[:-1])
+    if is_family_name and (is_initials(part) or part in {"Ed", "Md"}):
         return False
     return all(word in words.DEGREES or word in words.ROLES for word in keys)
 
 
 def _without_titles(part: str) -> str:
+    """With no full stop, Ing is a name."""
     tokens = part.split()
-    while tokens and not tokens[0].isupper() and key(tokens[0]) in words.TITLES:
+    while tokens and not tokens[0].isupper() and key(tokens[0]) in words.TITLES and tokens[0] != "Ing":
         del tokens[0]
     while len(tokens) > 2 and key(tokens[-1]) in words.DEGREES and not is_initials(tokens[-1]):
         del tokens[-1]
