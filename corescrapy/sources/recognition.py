@@ -40,7 +40,7 @@ def probe_url(kind: Kind, url: str) -> str:
 def opening(body: bytes) -> bytes:
     """The first bytes of a reply, which may be gzipped."""
     try:
-        return unpack(body, SNIFFED)
+        return unpack(body, SNIFFED)[0]
     except Unreadable:
         return b""
 

@@ -12,6 +12,7 @@ from corescrapy.enrichment.enriching import Enricher, dump_files
 from corescrapy.formats import lines
 from corescrapy.formats.dumps import crossref, documents
 from corescrapy.formats.dumps.kinds import identify
+from corescrapy.formats.dumps.retractions import find_header, read_retractions
 from corescrapy.formats.dumps.sifting import Sieve, sift_file
 from corescrapy.model import Author, Record, WorkType
 from corescrapy.store.claims import lay_claims
@@ -209,3 +210,25 @@ def test_of_an_openalex_snapshot_only_the_works_as_json_are_read(tmp_path, given
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
     assert [file.path for file in dump_files([tmp_path / given], pytest.fail)] == [tmp_path / wanted]
+
+
+def test_lists_that_were_joined_are_all_read(tmp_path):
+    assert sifted(tmp_path, json.dumps([WORK]) * 2).read == 2
+
+
+def test_a_work_behind_a_list_is_reported(tmp_path):
+    (problem,) = sifted(tmp_path, json.dumps({"items": [WORK]}) + json.dumps(WORK)).problems
+    assert "a work follows the list" in problem.reason
+
+
+def test_rows_that_a_quotation_mark_swallows_are_reported(tmp_path):
+    row = f"5,T,7/12/2023,,{DOI},Retraction,"
+    (problem,) = sifted(tmp_path, f'{HEADER}{row}"Error\n{row}Error\n{row}Error\n').problems
+    assert problem.reason == "a quotation mark is not closed, so lines up to 4 are not read"
+
+
+def test_namesakes_with_no_doi_keep_their_own_notices():
+    header = find_header(head := b"Title,Author,OriginalPaperDOI,RetractionNature\n")
+    rows = io.BytesIO(head + b"Peat,Ann Lee,,Correction\nPeat,Wei Chen,,Retraction\n")
+    _, entries = read_retractions(rows, header, lambda *_: True, pytest.fail)
+    assert [[update.kind for update in each.claim.updates] for each in entries] == [["correction"], ["retraction"]]

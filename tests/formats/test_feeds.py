@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from corescrapy.errors import Unreadable
 from corescrapy.formats.feeds import feed as feed_module
-from corescrapy.formats.feeds import reread
+from corescrapy.formats.feeds import read_feed, reread
 from corescrapy.formats.xml import PastLimit
 from corescrapy.model import Author, RecordState
-from tests.formats.feed_samples import codes, finished, item, names, numbered, one, read, rss
+from tests.formats.feed_samples import URL, codes, finished, item, names, numbered, one, read, rss
 
 RDF = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:rss="http://purl.org/rss/1.0/"
  xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:p="{prism}" xmlns:foaf="http://xmlns.com/foaf/0.1/">
@@ -356,3 +356,22 @@ def test_a_damaged_feed_is_read_or_refused(start, length, noise):
     except Unreadable:
         return
     assert all(record.source_id and "record.rule_failed" not in codes(record) for record in records)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '<channel><link rel="self" href="/rss">{}{}{}</channel>',
+        "<channel>{}{}</channel>{}",
+        "<channel>{}</channel><channel>{}{}</channel>",
+        "<channel>{}<section>{}{}</section></channel>",
+    ],
+)
+def test_items_are_found_wherever_they_stand(shape):
+    body = f"<rss>{shape.format(*numbered({}, {}, {}))}</rss>".encode()
+    assert sorted(record.title for record in read_feed(body, URL, URL).records) == ["Paper 0", "Paper 1", "Paper 2"]
+
+
+def test_an_overlong_date_of_the_channel_is_not_copied_to_its_items():
+    (record,) = read_feed(rss(item(), prism_volume="7", prism_coverDate="2021 " * 1000), URL, URL).records
+    assert len(str(record.raw.context)) < 1000

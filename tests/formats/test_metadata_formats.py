@@ -245,3 +245,17 @@ def test_what_describes_a_related_work_is_not_this_one_s():
     datacite = b"""<resource><titles><title>Moss</title></titles><relatedIdentifier relatedIdentifierType="ISSN"
     relationType="References">2049-3630</relatedIdentifier></resource>"""
     assert read_document(marc, "source", "1").authors == read_document(datacite, "source", "1").issns == []
+
+
+def marc_record(*fields):
+    return f'<record xmlns="http://www.loc.gov/MARC21/slim">{marc("245", a="Moss")}{"".join(fields)}</record>'
+
+
+def test_a_marc_leader_may_begin_with_blanks_and_a_distributor_is_no_author():
+    record = read(marc_record("<leader>     nam a22      a 4500</leader>", marc("710", a="Fen Ltd", e="distributor.")))
+    assert (record.type, record.authors) == ("book", [])
+
+
+def test_a_collection_does_not_pass_for_its_first_record():
+    with pytest.raises(Unreadable, match="holds 3"):
+        read(f"<collection>{marc_record() * 3}</collection>")

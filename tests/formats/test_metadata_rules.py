@@ -168,3 +168,14 @@ def test_an_abstract_may_open_with_a_copyright_line():
     terms = "© 2020 The Authors. " + "It may be copied under the terms of a licence. " * 9
     assert read(description=[terms, abstract]).abstract == abstract.strip()
     assert read(description=terms).abstract is None
+
+
+def test_an_abstract_may_speak_of_a_manuscript():
+    abstract = "This is the first manuscript to report the mosses of old walls."
+    assert read(description=abstract).abstract == abstract
+
+
+def test_the_issn_of_a_cited_work_is_not_the_records():
+    cited = "Elm, J. (2010) {}. Wall Studies, 12. ISSN 2049-3630"
+    assert read(relation=cited.format("Lichen on new walls")).issns == []
+    assert read(relation=cited.format("Moss on old walls")).issns == ["2049-3630"]

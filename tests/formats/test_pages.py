@@ -228,3 +228,14 @@ def test_json_ld_of_any_shape_leaves_the_title(rest):
 def test_any_bytes_are_a_page(body, content_type):
     page = read_page(body, URL, 200, {"content-type": content_type})
     assert (page_record(page, "source", "7"), feed_links(page)) == (None, [])
+
+
+def test_a_node_that_is_named_many_times_is_read_once():
+    person = {"@id": "a", "name": "Ann Lee", "url": ["u"] * 300}
+    work = {"@type": "ScholarlyArticle", "name": "Limpets", "author": [{"@id": "a"}] * 300}
+    page = read_page(f'<script type="application/ld+json">{json.dumps([work, person])}</script>'.encode(), URL)
+    assert len(page.tags.pairs) < 400
+
+
+def test_a_gap_in_a_list_of_authors_is_no_author():
+    assert names(titled("citation_authors=Ann Lee; ; Wei Chen")) == ["Ann Lee", "Wei Chen"]

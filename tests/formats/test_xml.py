@@ -208,3 +208,17 @@ def test_any_damage_gives_a_sound_tree_or_a_refusal(start, length, damage):
     data = listing(b"one", b"two")
     with suppress(Unreadable):
         assert parse(serialize(parse(data[:start] + damage + data[start + length :]).root)).repairs == []
+
+
+def test_every_member_of_an_archive_is_read():
+    whole = listing(b"a", b"b")
+    assert parse(gzip.compress(whole[:70]) + gzip.compress(whole[70:])).whole
+
+
+def test_a_root_may_hold_an_element_of_its_own_name():
+    assert parse_xml(b"<record><metadata><record>A & B</record></metadata></record>", ("record",)).whole
+
+
+def test_an_empty_field_that_is_not_closed_does_not_swallow_the_next():
+    root = parse_xml(b'<dc xmlns:dc="d"><dc:subject><dc:creator>Lee</dc:creator><dc:date>2020</dc:date></dc>').root
+    assert (child_text(root, "creator"), child_text(root, "date")) == ("Lee", "2020")

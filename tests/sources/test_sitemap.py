@@ -47,6 +47,13 @@ def test_a_sitemap_that_is_cut_off_says_so():
     assert [part.whole for part in read_parts(PLAIN[:-500], "")] == [True, True, False]
 
 
+def test_a_gzipped_list_that_is_cut_off_says_so_and_gives_no_half_address():
+    urls = [f"https://fen.test/{number}/page" for number in range(3000)]
+    cut = gzip.compress("\n".join(urls).encode())[:3000]
+    assert not list(read_parts(cut, ""))[-1].whole
+    assert set() < set(urls_in(cut)) < set(urls)
+
+
 def test_a_huge_sitemap_is_refused():
     with pytest.raises(Unreadable, match="limit of 50 MB"):
         urls_in(gzip.compress(bytes(files.LARGEST_SITEMAP + 1), 1))

@@ -12,7 +12,7 @@ from corescrapy.formats.lines import BLOCK, LONGEST_LINE, take
 
 # An envelope has no DOI before its list, as a work may have before a list of the same name.
 _LIST_START = re.compile(r'\[|\{(?:(?!"(?:DOI|doi)"\s*:).){0,4000}?"(?:items|results)"\s*:\s*\[', re.DOTALL)
-_NEXT_LIST = re.compile(r'"(?:items|results)"\s*:\s*\[|^\[', re.MULTILINE)
+_NEXT_LIST = re.compile(r'"(?:items|results)"\s*:\s*\[|^\[|\] *\[|(?P<work>"(?:DOI|doi)"\s*:)', re.MULTILINE)
 _INDENTED = re.compile(r"\{[ \t\r]*\n")
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _decode = json.JSONDecoder(strict=False).raw_decode
@@ -69,6 +69,9 @@ class Document:
             self._at = max(self._at, len(self._text) - 100)
             if not self._read_on():
                 break
+        if start and start["work"]:
+            self._at = start.start()
+            raise Unreadable("a work follows the list, and nothing after it is read. Give it a file of its own")
         return start
 
     def _peek(self) -> str:

@@ -46,7 +46,7 @@ def read_retractions(
     stream: io.BufferedIOBase, header: HeaderRow, wanted: Callable[[Sequence[str], Sequence[str]], bool], report: Report
 ) -> tuple[int, list[DumpEntry]]:
     """How many rows there are, and an entry for each wanted paper with all its notices."""
-    papers: dict[str, list[tuple[int, Row]]] = {}
+    papers: dict[tuple[str, str], list[tuple[int, Row]]] = {}  # by DOI, or else by title and authors
     count, newest, day_first = 0, 0, False
     for line, row in _rows(stream, header, report):
         count += 1
@@ -54,8 +54,9 @@ def read_retractions(
         day_first = day_first or any(_shows_day_first(row.get(name, "")) for name in _DATES)
         doi, title = parse_doi(row[_DOI]), row.get("title", "")
         if wanted([doi] if doi else [], [title]):
-            papers.setdefault(doi or entry.title_key(title), []).append((line, row))
-    return count, [_entry(paper, rows, f"{newest:012}", day_first, report) for paper, rows in papers.items()]
+            paper = (doi, "") if doi else (entry.title_key(title), fold(row.get("author", "")))
+            papers.setdefault(paper, []).append((line, row))
+    return count, [_entry(name, rows, f"{newest:012}", day_first, report) for (name, _), rows in papers.items()]
 
 
 def _rows(stream: io.BufferedIOBase, header: HeaderRow, report: Report) -> Iterator[tuple[int, Row]]:
@@ -71,6 +72,8 @@ def _rows(stream: io.BufferedIOBase, header: HeaderRow, report: Report) -> Itera
         except csv.Error:
             report(line, "a cell is too long, or a quotation mark is not closed")
             continue
+        if any(_holds_rows(cell, header.separator) for cell in cells if "\n" in cell):
+            report(line, f"a quotation mark is not closed, so lines up to {header.line + reader.line_num} are not read")
         row = dict(zip(header.names, cells, strict=False))
         if not any(cells) or fold(row.get(_DOI, "")).replace(" ", "") == _DOI:
             continue
@@ -80,6 +83,11 @@ def _rows(stream: io.BufferedIOBase, header: HeaderRow, report: Report) -> Itera
             report(line, f"RetractionNature is {row[_NATURE][:40]!r}, which is no known kind of notice")
         else:
             yield line, row
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    later_cells = (each for line in cell.split("\n")[1:] if separator in line for each in line.split(separator))
+    return any(_kind({_NATURE: each}) for each in later_cells)
 
 
 def _text_lines(stream: io.BufferedIOBase, report: Report) -> Iterator[str]:

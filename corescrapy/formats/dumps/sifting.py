@@ -101,7 +101,7 @@ def _sift(item: Any, sieve: Sieve, sifted: Sifted) -> None:
     reader = READERS[sifted.file.dump]
     try:
         if not (reader.recognises(item) or reader.recognises(item := unwrapped(item))):
-            raise Unreadable(f"it is no {NAMES[sifted.file.dump]} work, as the others in this file are")
+            raise Unreadable(f"it is no {NAMES[sifted.file.dump]} work, unlike the others in this file")
         if sieve.passes(reader.dois(item), reader.titles(item) if sieve.has_titles else ()):
             entries = list(reader.entries(item))
             orjson.dumps(entries)  # what cannot be stored fails here, where its line is known

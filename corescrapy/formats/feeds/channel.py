@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from corescrapy.formats.feeds.fields import FeedFields, value
 from corescrapy.values.citations import EARLY_VIEW, Facts, parse_citation
+from corescrapy.values.dates import LONGEST_DATE
 from corescrapy.values.identifiers import parse_issn
 from corescrapy.values.markup import plain_text
 from corescrapy.values.mojibake import without_mojibake
@@ -12,6 +13,7 @@ from corescrapy.values.urls import web_url
 
 LONGEST_TITLE = 300
 LONGEST_VALUE, MOST_ISSNS = 1000, 20  # every item gets a copy
+MOST_STAMPS = 10  # every item's date is compared with each
 ISSN_KEYS = "prism:issn", "prism:eissn", "issn", "eissn", "x:issn"
 JOURNAL_KEYS = "prism:publicationname", "journaltitle", "journalname", "fulltitle"
 PUBLISHER_KEYS = "dc:publisher", "publisher", "publishername"
@@ -84,14 +86,14 @@ def read_channel(fields: FeedFields, url: str) -> FeedChannel:
         issue=issue | given,
         lifted=[name for name in issue if name not in given],
         is_early_view=EARLY_VIEW.search(written or "") is not None,
-        built=fields.all("lastbuilddate", "updated", "pubdate", "dc:date"),
+        built=fields.all("lastbuilddate", "updated", "pubdate", "dc:date")[:MOST_STAMPS],
         declared_interval=_declared_interval(fields),
     )
 
 
 def _is_short(name: str, found: str) -> bool:
     """In other XML, <issue> may be a whole section."""
-    return name == "date" or (len(found) <= 12 and any(map(str.isdigit, found)))
+    return len(found) <= LONGEST_DATE if name == "date" else len(found) <= 12 and any(map(str.isdigit, found))
 
 
 def _text(fields: FeedFields, *keys: str) -> str | None:

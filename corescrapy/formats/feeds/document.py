@@ -47,9 +47,10 @@ def _feed(xml: ParsedXml) -> FeedDocument:
     root = xml.root
     if local_name(root) == "feed":
         version = "0.3" if "purl.org" in namespace(root) else "1.0"
-        return FeedDocument(xml, f"Atom {version}", root, children(root, "entry"))
+        return FeedDocument(xml, f"Atom {version}", root, _with_strays(root, "entry", children(root, "entry")))
     channel = child(root, "channel")
     items = children(root, "item") or children(channel, "item") or children(channel, "items/item")
+    items = _with_strays(root, "item", items)
     if channel is None and not items:
         raise Unreadable(f"<{local_name(root)}> has no channel and no items")
     if local_name(root) == "rss":
@@ -58,6 +59,13 @@ def _feed(xml: ParsedXml) -> FeedDocument:
     else:
         version = "0.90" if channel is not None and "netscape" in namespace(channel) else "1.0"
     return FeedDocument(xml, f"RSS {version}", root if channel is None else channel, items)
+
+
+def _with_strays(root: Element, name: str, placed: list[Element]) -> list[Element]:
+    """The items that are in their place, and any others that are not within an item."""
+    tag, known = placed[0].tag if placed else f"{{{namespace(root)}}}{name}", set(placed)
+    strays = [each for each in root.iter(tag) if each not in known and len(each)]
+    return placed + [each for each in strays if next(each.iterancestors(tag), None) is None]
 
 
 def _table_of_contents(xml: ParsedXml) -> FeedDocument | None:

@@ -27,6 +27,7 @@ from corescrapy.values.work_types import work_type
 #   shared                     which of "doi", "guid" and "link" other items also have
 #   namesake                   a number, for the second and later items that have only the same title to go by
 #   built                      the item's date, where that is the feed's build time
+#   reused                     a name that the feed has given to another article before
 Context = dict[str, str]
 
 _COVER_DATES = "prism:coverdate", "prism:coverdisplaydate"

@@ -59,6 +59,7 @@ _ENDS_IN_LABEL = re.compile(
     r"\b\d{1,3},?(?: [^\W\d]{1,8}){1,2}[.: ]*$"
 )  # "Fen, Τόμ. 12, Αρ": what follows is no volume
 _ISSN = re.compile(r"(?i)issn\W{0,3}(\d{4}-?\d{3}[\dx])")
+_CITES_A_WORK = re.compile(rf"\w, [A-Z]\.[^()]{{0,200}}\({YEAR}\)")  # by its authors and year
 _AFTER_TITLE = tuple(".,?!'\"’”)]")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\w+")
@@ -78,12 +79,14 @@ def fill_from_citations(record: Record, said: Statements) -> None:
     values = said["source"] + said["identifier"] + said["relation"]
     if not (free_text := [value for value in values if not value.startswith(_NOT_CITATIONS)]):
         return
-    record.issns += [issn for value in free_text for issn in _issns(value)]
+    relations = set(said["relation"])
+    of_its_own = (value for value in free_text if not (value in relations and _cites_another(value, record.title)))
+    record.issns += [issn for value in of_its_own for issn in _issns(value)]
     if _read_openurl(record, free_text) or record.type not in _IN_JOURNALS:
         return
     if "source" in said and _read_ojs(record, said["source"]):
         return
-    for citation in _citations(record.title, free_text, said["relation"]):
+    for citation in _citations(record.title, free_text, relations):
         if _read(record, citation, said["publisher"]):
             break
     if record.issns and not record.journal:  # beside an ISSN, a source that is just a name is the journal's
@@ -110,6 +113,11 @@ def _read_ojs(record: Record, sources: list[str]) -> bool:
     return bool(readings)
 
 
+def _cites_another(relation: str, title: str | None) -> bool:
+    """EPrints gives the record's own citation as a relation too."""
+    return bool(_CITES_A_WORK.search(relation)) and (title or "")[:LONGEST_NAME] not in relation
+
+
 def _issns(value: str) -> list[str]:
     if "ssn" not in value.lower() and "-" not in value[:6]:  # eight bare digits could be anything
         return []
@@ -117,7 +125,7 @@ def _issns(value: str) -> list[str]:
     return [issn for candidate in candidates if (issn := parse_issn(candidate))]
 
 
-def _citations(title: str | None, values: list[str], relations: list[str]) -> Iterator[str]:
+def _citations(title: str | None, values: list[str], relations: set[str]) -> Iterator[str]:
     """Each value from where the journal's name would start."""
     ending = None
     for value in values:

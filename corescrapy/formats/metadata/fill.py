@@ -15,7 +15,7 @@ from corescrapy.values.work_types import degree, work_type
 _NOTE = re.compile(
     r"submitted by .{1,200} on \d{4}|made available in dspace|approved for entry into|item (?:withdrawn|reinstated)"
     r"|comments?: |©|\(c\) |copyright (?:©|\(c\)|\d)|author posting|includes bibliograph|thesis \(|https?://\S+$"
-    r"|this is (?:the|an?) (?:\S+ ){0,4}(?:version|manuscript)"
+    r"|this is (?:the|an?) (?!(?:first|new) )(?:\S+ ){0,4}(?:version|manuscript)"
     r"|this (?:work|research|study) was (?:\w+ )?(?:supported|funded)"
     r"|(?:(?:inter)?national audience|(?:non[ -]?)?peer[ -]?reviewed|abstract|published|[\d-]{1,9} ?p(?:ages|p)?"
     r"|(?:published|accepted|submitted) ?version|(?:post|pre)-?print|publisher's? \w+|info:eu-repo/\S+)\.?$",

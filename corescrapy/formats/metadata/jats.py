@@ -5,6 +5,8 @@ from copy import deepcopy
 from corescrapy.formats.metadata.statements import Statements, Term, with_subtitle
 from corescrapy.formats.xml import Element, attribute, child, child_text, children, descendants, local_name, text, texts
 
+MOST_SHARED = 20  # affiliations that name no author, of which every author gets a copy
+
 _JOURNAL: dict[str, Term] = {
     "journal-title-group/journal-title": "journal",
     "journal-title": "journal",
@@ -74,7 +76,7 @@ def _is_aside(element: Element) -> bool:
 def _read_authors(said: Statements, article: Element | None) -> None:
     places = {} if article is None else {aff.get("id"): _affiliation(aff) for aff in descendants(article, "aff")}
     for group in children(article, "contrib-group"):
-        shared = [_affiliation(aff) for aff in children(group, "aff") if not aff.get("id")]
+        shared = [_affiliation(aff) for aff in children(group, "aff") if not aff.get("id")][:MOST_SHARED]
         for person in children(group, "contrib"):
             if not (person.get("contrib-type") or group.get("content-type") or "author").lower().startswith("author"):
                 continue

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from corescrapy.formats.metadata.statements import Statements, Term, with_subtitle
-from corescrapy.formats.xml import Element, child_text, children, text
+from corescrapy.formats.xml import Element, children, text
 
 Field = dict[str, list[str]]  # subfields by their codes
 
@@ -26,8 +26,9 @@ _PLACES: dict[Term, str] = {
     "pages": "773c",
     "identifier": "856u",
 }
-_AUTHOR_ROLES = ("aut", "cre", "dis", "verfasser")
+_AUTHOR_ROLE = re.compile(r"aut|verfasser|cre(?:ator)?\b|dis(?:sertant)?\b", re.IGNORECASE)
 _CLOSING_PUNCTUATION = re.compile(r"(?:[/:;,=]|(?<=\w{3})\.)$")  # cataloguers end a subfield with what joins the next
+LEADER_LENGTH = 24
 _LEADER_TYPES = {"am": "book", "ab": "article"}
 
 
@@ -51,7 +52,8 @@ def read(root: Element) -> Statements:
     if fields["502"]:
         said.add("type", "thesis")
     if "type" not in said:
-        said.add("type", _LEADER_TYPES.get((child_text(root, "leader") or "")[6:8]))
+        leader = root.findtext("{*}leader", "").rstrip()[-LEADER_LENGTH:]  # it may begin with blanks
+        said.add("type", _LEADER_TYPES.get(leader[6:8]))
     for control in children(root, "controlfield"):
         if control.get("tag") == "008" and len(fixed := control.text or "") >= 38:
             said.add("created", fixed[7:11] if fixed[7:11].isdigit() else None)
@@ -87,7 +89,7 @@ def _roles(field: Field) -> list[str]:
 
 
 def _names_an_author(field: Field) -> bool:
-    wrote_it = not _roles(field) or any(role.lower().startswith(_AUTHOR_ROLES) for role in _roles(field))
+    wrote_it = not _roles(field) or any(map(_AUTHOR_ROLE.match, _roles(field)))
     return wrote_it and "t" not in field  # with a title, the field names another work
 
 

@@ -127,6 +127,8 @@ def read_document(data: bytes, source: str, source_id: str, content_type: str | 
 def _read_bare(root: Element, source: str, source_id: str) -> Record:
     if local_name(root).lower() in {"html", "body", "div"}:  # its <article> would pass for JATS
         raise Unreadable("it is a web page")
+    if local_name(root) in {"collection", "modsCollection"} and len(root) > 1:
+        raise Unreadable(f"expected one record, but the document holds {len(root)}")
     record = Record(source=source, source_id=source_id, raw=Raw(RAW_FORMAT, serialize(root), {_SOURCE_ID: source_id}))
     _describe(record, root)
     if record.state is RecordState.EMPTY and read_metadata(root) is None:

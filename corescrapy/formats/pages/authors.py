@@ -41,7 +41,7 @@ def _tagged(page: Page, tag: str) -> list[Author]:
     authors: list[Author] = []
     for name, value in page.tags.pairs:
         if name == tag and fold(value):
-            authors += [Author(part.strip()) for part in (value.split(";") if tag.endswith("s") else [value]) if part]
+            authors += map(Author, filter(None, map(str.strip, value.split(";") if tag.endswith("s") else [value])))
         elif name == f"{tag}_orcid" and authors:
             authors[-1].orcid = authors[-1].orcid or parse_orcid(value)
         elif name == f"{tag}_institution" and authors and value:
@@ -61,7 +61,9 @@ def _bylines(page: Page) -> list[list[Author]]:
 
 def _marked_up(page: Page) -> list[Author]:
     """Names whose parts are marked as such, as in pages made from JATS."""
-    pairs = page.content.xpath(
-        "//span[contains(@class, 'given-name')][following-sibling::*[1][contains(@class, 'surname')]]"
+    names = (
+        f"{text_of(given)} {text_of(family)}"
+        for given in page.content.xpath("//span[contains(@class, 'given-name')]")
+        if (family := given.getnext()) is not None and "surname" in family.get("class", "")
     )
-    return [Author(name) for name in dict.fromkeys(f"{text_of(given)} {text_of(given.getnext())}" for given in pairs)]
+    return list(map(Author, dict.fromkeys(names)))

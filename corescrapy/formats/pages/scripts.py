@@ -65,7 +65,9 @@ def _linked_data_tags(top: list[Node]) -> Iterator[tuple[str, str]]:
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
 
     def follow(value: Any) -> list[Any]:
-        return [by_id.get(str(v.get("@id")), v) if isinstance(v, dict) and len(v) == 1 else v for v in _listed(value)]
+        """Each node once, however often the list names it."""
+        found = (by_id.get(str(v.get("@id")), v) if isinstance(v, dict) and len(v) == 1 else v for v in _listed(value))
+        return list({id(each): each for each in found}.values())
 
     kind, work = next(((kind, node) for kind in _WORK_TYPES for node in nodes if kind in _types(node)), ("", {}))
     work = {key: follow(value) for key, value in work.items()}

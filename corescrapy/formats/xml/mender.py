@@ -26,6 +26,7 @@ _USUAL_NAMESPACES = {
     "xlink": "http://www.w3.org/1999/xlink",
     "xsi": "http://www.w3.org/2001/XMLSchema-instance",
 }
+_FLAT_VOCABULARIES = {"dc", "dcterms", "prism"}
 _NEVER_CLOSED_IN_HTML = frozenset({"br", "hr", "img"})
 _CLOSING_BRACE = re.compile("}|&#0*+125;|&#x0*+7d;")  # lxml would take it for the end of a namespace's name
 
@@ -40,6 +41,14 @@ class _Open:
     is_unit: bool = False
     has_text: bool = False  # before its first child
     first_child: "_Open | None" = None
+
+
+def _is_field(element: _Open, first_child: _Open) -> bool:
+    """Rather than a container, whose children are its own."""
+    if element.is_unit or element.prefixes:
+        return False
+    prefixes = {each.tag.name.rpartition(":")[0] for each in (element, first_child)}
+    return element.has_text or element.tag.local_name == "link" or prefixes <= _FLAT_VOCABULARIES
 
 
 class Mender:
@@ -68,7 +77,7 @@ class Mender:
                 continue
             if not token.closing:
                 self._start(token)
-            elif self.unit and token.name == self._open[0].tag.name:
+            elif self.unit and token.name == self._open[0].tag.name and self._open_names[token.name] == 1:
                 break  # the server gave up in the middle of a record
             else:
                 self._end(token)
@@ -176,7 +185,7 @@ class Mender:
         if parent.has_text and not (element.is_unit or element.prefixes or ":" in element.tag.name):
             self._output[element.place] = mend_text(element.tag.written, lambda *_: None)  # prose: "a List<T> of"
             self._pop()
-        elif element.has_text and element.first_child and not (element.is_unit or element.prefixes):
+        elif element.first_child and _is_field(element, element.first_child):
             place = element.first_child.place  # a field, which must not swallow the fields after it
             self._output[place] = f"</{element.tag.name}>{self._output[place]}"
             self._pop()

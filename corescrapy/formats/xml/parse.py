@@ -1,14 +1,17 @@
 """Bytes to a tree: strictly if possible, and otherwise with repairs that are all reported."""
 
+import gzip
 import re
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from io import BytesIO
 
 from lxml import etree
 
 from corescrapy.codes import xml as codes
 from corescrapy.errors import Unreadable
+from corescrapy.formats.lines import BLOCK
 from corescrapy.formats.xml.elements import Element, local_name
 from corescrapy.formats.xml.limits import LARGEST_DOCUMENT, LONGEST_NAMESPACES, MOST_TAGS, PastLimit
 from corescrapy.model import Code, Finding
@@ -47,7 +50,7 @@ def parse_xml(
     """
     packed = data.startswith(_GZIP_MAGIC)
     if packed:
-        data = unpack(data, LARGEST_DOCUMENT + 1)
+        data, _ = unpack(data, LARGEST_DOCUMENT + 1)  # the XML itself shows whether it is whole
     if len(data) > LARGEST_DOCUMENT:
         raise PastLimit(f"the document is larger than the limit of {LARGEST_DOCUMENT // 2**20} MB")
     if len(data) > MOST_TAGS and data.count(b"<") > MOST_TAGS:
@@ -66,14 +69,19 @@ def _declared(element: Element) -> int:
     return sum(len(prefix or "") + len(uri) for prefix, uri in element.nsmap.items())
 
 
-def unpack(data: bytes, most: int) -> bytes:
-    """Its first bytes, whether it is gzipped or not."""
+def unpack(data: bytes, most: int) -> tuple[bytes, bool]:
+    """Its first bytes, whether it is gzipped or not; and False if the archive is cut off before them."""
     if not data.startswith(_GZIP_MAGIC):
-        return data[:most]
+        return data[:most], True
+    archive, content = gzip.GzipFile(fileobj=BytesIO(data)), BytesIO()
     try:
-        return zlib.decompressobj(wbits=31).decompress(data, most)
-    except zlib.error as error:
+        while content.tell() < most and (part := archive.read1(min(BLOCK, most - content.tell()))):
+            content.write(part)
+    except EOFError:
+        return content.getvalue(), False
+    except (zlib.error, gzip.BadGzipFile) as error:
         raise Unreadable("the document is compressed with gzip, and damaged") from error
+    return content.getvalue(), True
 
 
 def _parser(*, recover: bool = False) -> etree.XMLParser:

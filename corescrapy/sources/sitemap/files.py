@@ -43,12 +43,14 @@ class Part:
 
 def read_parts(body: bytes, url: str) -> Iterator[Part]:
     """At least one. Raises Unreadable."""
-    data = unpack(body, LARGEST_SITEMAP + 1)
+    data, is_whole = unpack(body, LARGEST_SITEMAP + 1)
     if len(data) > LARGEST_SITEMAP:
         raise PastLimit(f"it is larger than the limit of {LARGEST_SITEMAP // 2**20} MB")
     root = ROOT.search(data, 0, LONGEST_PROLOGUE)
     if not root and _PLAIN_LIST.match(data):
-        yield from _plain_parts(data)
+        yield from _plain_parts(data if is_whole else data.rpartition(b"\n")[0])
+        if not is_whole:
+            yield Part([], whole=False)
     elif not root and (named := ROBOTS_LINE.findall(data)):
         urls = (web_url(line.decode(errors="replace"), url) for line in named)
         # DSpace names each of its sitemaps a second time, as a web page.

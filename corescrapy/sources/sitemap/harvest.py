@@ -23,6 +23,7 @@ from corescrapy.sources.sitemap.files import Location
 from corescrapy.sources.sitemap.pages import paper_on, raw_page
 from corescrapy.sources.sitemap.tree import SitemapTree
 from corescrapy.values.spans import DAY
+from corescrapy.values.threads import in_page_thread
 from corescrapy.values.urls import web_url
 
 CHECKPOINT_SECONDS = 5
@@ -157,7 +158,7 @@ class _Harvest:
     async def _read(self, entry: Location, reply: Reply) -> None:
         job, key = self._job, self._job.source.key
         raw = raw_page(reply, entry.version)
-        page = read_page(raw.content, reply.url, reply.status, reply.headers)
+        page = await in_page_thread(read_page, raw.content, reply.url, reply.status, reply.headers)
         self._challenges = self._challenges + 1 if page.wall is Wall.CHALLENGE else 0
         if self._challenges >= MOST_CHALLENGES:
             raise SourceFailure.of_reply(reply, "a page")
