@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from corescrapy.fulltext.links.shapes import RESOLVERS
 from corescrapy.model import Options, Source
 from corescrapy.platforms import is_within, platform_at
 from corescrapy.platforms.object_storage import is_object_storage
 from corescrapy.values.urls import host_of, registrable_domain
-
-# Passed through, wherever the source is. Where they lead is then judged like any other address.
-RESOLVERS = ("doi.org", "handle.net", "nbn-resolving.org", "nbn-resolving.de", "urn.fi", "n2t.net", "purl.org")
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,7 @@ class Scope:
 
     @classmethod
     def of(cls, source: Source, options: Options) -> "Scope":
+        """Resolvers are passed through, wherever the source is. Where they lead is judged like any other address."""
         of_a_spider = (f"//{host.lstrip('.')}" for host in source.profile.hosts)
         domains = frozenset(map(_domain, (source.key, source.url, *of_a_spider)))
         of_its_platform = platform.domains if (platform := platform_at(source.url)) else ()

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from urllib.parse import urldefrag
 
 from corescrapy.formats.pages import Page, Wall, read_page
 from corescrapy.fulltext.links import Pattern, page_candidates, record_candidates
 from corescrapy.fulltext.links.shapes import Shape, shape_of
 from corescrapy.fulltext.pdf.claim import Claim, Verdict, is_pdf
-from corescrapy.fulltext.routes import Routes, Step
+from corescrapy.fulltext.routes import SHORTCUT_SIGNAL, Routes, Step
 from corescrapy.fulltext.scope import Scope
 from corescrapy.model import Attempt, Candidate, Fulltext, Record
 from corescrapy.model import FulltextStatus as Status
 from corescrapy.net.fetch import Fault, FetchError, Reply
 from corescrapy.platforms.object_storage import is_object_storage, is_signed
+from corescrapy.values.threads import in_page_thread
+from corescrapy.values.urls import without_tracking
 
 DEFAULT_DEPTH = 3  # links followed beyond the record's own: a landing page, a viewer, a refresh, the file
 REQUEST_BUDGET = 12
@@ -104,6 +107,7 @@ class _Search:
         self._requests = 0
         self._trace: list[Attempt] = []
         self._telling: set[Status] = set()
+        self._outcomes: dict[str, tuple[Status, float]] = {}  # by URL, with the score from which a link to it tells
         self._found: Fulltext | None = None
         self.tried: list[Step] = []
         self.winner: Step | None = None
@@ -120,14 +124,20 @@ class _Search:
             url = urldefrag(step.candidate.url).url
             if self.winner or len(self._trace) >= LONGEST_TRACE:
                 return
-            if url in self._visited or (self._searcher.refusals[url] >= REFUSALS_FOR_FURNITURE and step.parent):
+            if url in self._visited:
+                self._weigh(step, url)
                 continue
             if self._requests >= REQUEST_BUDGET:
-                self._note(url, Status.NO_PDF, f"Not tried: a record gets {REQUEST_BUDGET} requests.", telling=False)
+                self._note(url, Status.NO_PDF, f"Not tried: a record gets {REQUEST_BUDGET} requests.", tells_from=inf)
                 return
             self._visited.add(url)
+            if self._searcher.refusals[url] >= REFUSALS_FOR_FURNITURE and step.parent:
+                reason = f"Not tried: it was the wrong file for {REFUSALS_FOR_FURNITURE} other records."
+                self._note(url, Status.NO_PDF, reason, tells_from=inf)
+                continue
             self.tried.append(step)
             page_url, onward = self._audited(url) or await self._visit(step, url, referer)
+            self._weigh(step, url)
             if sum(each.candidate.signal not in DETOURS for each in step.chain) <= self._searcher.depth:
                 await self.follow(self._searcher.routes.steps(onward, step), page_url)
             elif onward:
@@ -141,21 +151,18 @@ class _Search:
         )
         if not (fresh and audit and audit.url and url in {self._record.url, audit.url}):
             return None
-        self._visited.update([audit.url, *self._record.links[:1]])
+        self._visited.update([audit.url, *(link for link in self._record.links if without_tracking(link) == url)])
         self._note(url, Status.NO_PDF, f"{_a_page_with(audit.candidates)} The audit had read it.")
         return audit.url, audit.candidates
 
     async def _visit(self, step: Step, url: str, referer: str | None) -> tuple[str, list[Candidate]]:
         """Returns the URL that answered, and the links that lead on from it."""
-        score = step.candidate.score
         try:
             reply = await self._searcher.fetch(url, referer, self._scope.following(url))
         except FetchError as error:
             status = _STATUS_OF_FAULT.get(error.fault, Status.UNREACHABLE)
             self._requests += status not in {Status.OFF_DOMAIN, Status.ROBOTS}
-            self._note(
-                url, status, str(error), telling=score >= (FILE_LIKE if status is Status.OFF_DOMAIN else LAST_RESORT)
-            )
+            self._note(url, status, str(error), tells_from=FILE_LIKE if status is Status.OFF_DOMAIN else LAST_RESORT)
             return url, []
         self._requests += 1
         been_here = reply.url != url and reply.url in self._visited
@@ -163,14 +170,17 @@ class _Search:
         if reply.ok and is_pdf(reply.body):
             await self._examine(step, url, reply)
             return reply.url, []
-        page = read_page(reply.body, reply.url, reply.status, reply.headers)
+        page = await in_page_thread(read_page, reply.body, reply.url, reply.status, reply.headers)
         if obstacle := _obstacle(page, reply):
             dead_link = not page.wall and reply.status in {400, 404, 410}
-            self._note(url, *obstacle, telling=score >= LAST_RESORT and not dead_link)
+            self._note(url, *obstacle, tells_from=inf if dead_link else LAST_RESORT)
             return reply.url, []
-        searcher = self._searcher
-        onward = [] if been_here else searcher.with_own(page_candidates(page, searcher.patterns), self._record, page)
-        self._note(url, Status.NO_PDF, f"It leads back to {reply.url}." if been_here else _a_page_with(onward))
+        if been_here:
+            self._note(url, Status.NO_PDF, f"It leads back to {reply.url}.")
+            return reply.url, []
+        found = await in_page_thread(page_candidates, page, self._searcher.patterns)
+        onward = self._searcher.with_own(found, self._record, page)
+        self._note(url, Status.NO_PDF, _a_page_with(onward))
         return reply.url, onward
 
     async def _examine(self, step: Step, url: str, reply: Reply) -> None:
@@ -185,11 +195,16 @@ class _Search:
                 self._searcher.refusals = refusals = Counter(dict(refusals.most_common(FURNITURE_KEPT // 2)))
             refusals[url] += 1
 
-    def _note(self, url: str, status: Status, reason: str, *, telling: bool = True) -> None:
-        """What befell a guess or a last resort is in the trace, but decides the status only if nothing else can."""
+    def _note(self, url: str, status: Status, reason: str, *, tells_from: float = -inf) -> None:
         self._trace.append(Attempt(url, status, reason))
-        if telling:
-            self._telling.add(status)
+        self._outcomes[url] = status, tells_from
+
+    def _weigh(self, step: Step, url: str) -> None:
+        """What befell a guess or a last resort decides the status only if nothing else can, or a likely link agrees."""
+        if url in self._outcomes and step.candidate.signal != SHORTCUT_SIGNAL:
+            status, least_score = self._outcomes[url]
+            if step.candidate.score >= least_score:
+                self._telling.add(status)
 
 
 def _lasting_address(step: Step, reply: Reply) -> str:

@@ -22,6 +22,7 @@ from corescrapy.sources.registry import is_audited
 from corescrapy.store import Store
 from corescrapy.values.folding import fold
 from corescrapy.values.identifiers import doi_link
+from corescrapy.values.threads import in_page_thread
 from corescrapy.values.urls import host_of
 
 PAGE_TYPES = "text/html, application/xhtml+xml, */*;q=0.1"
@@ -74,25 +75,32 @@ async def audit_record(job: Job, record: Record) -> Audit:
         return Audit(AuditOutcome.BLOCKED if is_blocked else AuditOutcome.UNREACHABLE)
     if is_pdf(reply.body):
         return Audit(AuditOutcome.NO_METADATA)
-    return await job.io(_judge, job.store, record, reply)
+    result = await _compare_with_page(job, record, reply)
+    if result.outcome in {AuditOutcome.BLOCKED, AuditOutcome.UNREACHABLE}:
+        return Audit(result.outcome)
+    return await job.io(_with_review, job.store, record, result)
 
 
-def _judge(store: Store, record: Record, reply: Reply) -> Audit:
-    """In the store's thread, so that one page's lesson is saved before the next page needs it."""
+async def _compare_with_page(job: Job, record: Record, reply: Reply) -> Audit:
     # Runs that audit nothing need no page parser.
     from corescrapy.formats.pages import read_page
     from corescrapy.fulltext.links import page_candidates
     from corescrapy.quality.audit import audit
 
-    page = read_page(reply.body, reply.url, reply.status, reply.headers)
-    model = store.sites.model(host_of(page.url))
-    before = deepcopy(model)
-    result = audit(record, page, model)
-    if model != before:
-        store.sites.save(host_of(page.url), model)
-    if result.outcome in {AuditOutcome.BLOCKED, AuditOutcome.UNREACHABLE}:
-        return Audit(result.outcome)
-    result.candidates = page_candidates(page)[:CANDIDATES_KEPT]
+    page = await in_page_thread(read_page, reply.body, reply.url, reply.status, reply.headers)
+    host = host_of(page.url)
+    async with job.services.site_lock(host):  # one page's lesson is saved before the next page needs it
+        model = await job.io(job.store.sites.model, host)
+        before = deepcopy(model)
+        result = await in_page_thread(audit, record, page, model)
+        if model != before:
+            await job.io(job.store.sites.save, host, model)
+    result.candidates = (await in_page_thread(page_candidates, page))[:CANDIDATES_KEPT]
+    return result
+
+
+def _with_review(store: Store, record: Record, result: Audit) -> Audit:
+    """A near match is put to a person, who may have decided it already."""
     if result.outcome is not AuditOutcome.NEAR_MATCH:
         store.reviews.withdraw_about(record.id)
     elif decision := store.reviews.ask(_review(record, result)):

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from corescrapy.config import MEGABYTE, Config
 from corescrapy.fulltext.pdf.claim import Engine as PdfEngine
@@ -60,6 +61,7 @@ class Services:
         self._store_thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._queued: set[asyncio.Future[Any]] = set()
         self._first_in_line = asyncio.Lock()
+        self._site_locks = WeakValueDictionary[str, asyncio.Lock]()
 
     def io(self, call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         """Queues a call to the store at once. It is carried out even if the caller is cancelled meanwhile."""
@@ -74,6 +76,9 @@ class Services:
         async with self._first_in_line:
             while len(self._queued) >= CALLS_QUEUED:
                 await asyncio.wait(self._queued, return_when=asyncio.FIRST_COMPLETED)
+
+    def site_lock(self, host: str) -> asyncio.Lock:
+        return self._site_locks.setdefault(host, asyncio.Lock())
 
     @cached_property
     def pdfs(self) -> PdfPool:

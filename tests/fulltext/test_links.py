@@ -317,3 +317,15 @@ def test_any_link_gives_only_web_urls_in_order(start, rest, header):
     for found in on_page(f'{PDF_TAG.format(link)}<a href="{link}.pdf">PDF</a>', link=header), of_record(link):
         assert all(c.url.startswith(("http://", "https://")) and 0 <= c.score <= 100 for c in found)
         assert found == sorted(found, key=lambda candidate: -candidate.score)
+
+
+@pytest.mark.parametrize(
+    ("html", "path"),
+    [
+        ('<a href="/x/1">Pełny tekst</a>', "/x/1"),
+        ("""<meta http-equiv="refresh" content="0;url=/files/O'Brien.pdf">""", "/files/O'Brien.pdf"),
+        (f'<script>"pdfDownload":{json.dumps(SCIENCEDIRECT)}'.replace('"f"', r'"\ud800"'), "/pii/S1/pdfft?md5=%3F"),
+    ],
+)
+def test_odd_characters_cost_no_link(html, path):
+    assert paths(on_page(html)) == [path]

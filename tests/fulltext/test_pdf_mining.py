@@ -2,7 +2,9 @@
 
 import zlib
 from hashlib import sha256
+from io import BytesIO
 
+import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from corescrapy.fulltext.pdf import document
 from corescrapy.fulltext.pdf.claim import Claim, Engine
 from corescrapy.fulltext.pdf.examine import examine, survey
+from corescrapy.fulltext.pdf.glyphs import repaired
 from corescrapy.model import Doctype, FulltextStatus
 from tests.support.pdfs import SCREEN, Text, paper_pages, paper_pdf, pdf, pdf_of_streams, prose
 
@@ -226,3 +229,23 @@ def test_a_broken_address_is_rejoined(lines, text):
 def test_a_sentence_that_ends_with_its_line_does_not_end_the_paragraph():
     sentence = "We counted the birds on the flats at every low tide."
     assert mined([Text(f"{sentence}\n{sentence}"), Text(sentence)]).text == f"{sentence} {sentence}\n{sentence}"
+
+
+def test_the_years_of_a_table_are_no_line_numbers():
+    assert "1995 12.5 rain" in mined([Text(f"{1990 + row} 12.{row} rain") for row in range(12)], prose(5)).text
+
+
+def test_an_acute_accent_may_stand_for_an_apostrophe():
+    assert repaired("Alzheimer´s, don´t, O´Brien, Fr´echet") == "Alzheimer’s, don’t, O’Brien, Fréchet"
+
+
+def test_a_pages_corner_may_lie_anywhere():
+    pages = [[Text("Journal of Heads, volume 3", 8), *prose(8, seed)] for seed in "abcd"]
+    content = pypdfium2.PdfDocument(pdf(*pages))
+    for page in content:
+        for drawn in page.get_objects():
+            drawn.transform(pypdfium2.PdfMatrix().translate(0, -842))
+        page.set_mediabox(0, -842, 595, 0)
+        page.gen_content()
+    content.save(moved := BytesIO())
+    assert survey(moved.getvalue(), [])[0].fulltext.text == mined(*pages).text

@@ -236,3 +236,14 @@ def test_a_list_in_a_band_under_two_columns_of_text():
     left = [Text("References", 10, at=(60, 400)), *(Text(entry, 8) for entry in entries[:3])]
     right = [Text("Acknowledgements", 10, at=(320, 700)), Text("We thank the wardens."), Text("", at=(320, 390))]
     assert cited([*left, *right, *(Text(entry, 8) for entry in entries[3:])]) == entries
+
+
+def test_a_very_long_list_of_authors_is_followed_to_its_title():
+    authors = "Evans E, Ford F, Gray G, Hall H, " * 50
+    long = Text(f"[7] {authors}Ives I. The genome of rice. Science 2002;296:92.", hang=14)
+    assert cited([HEADING, *numbered(), long])[-1].endswith("296:92.")
+
+
+def test_a_statement_of_funding_ends_the_list():
+    closing = [Text("Funding"), Text("This work was paid for by the Council in 2019, grant 5.")]
+    assert cited([HEADING, *(Text(entry, hang=14) for entry in ENTRIES), *closing]) == ENTRIES

@@ -204,3 +204,14 @@ def test_affiliations_from_the_list_at_the_end():
     content = b"%s%s/F1 10 Tf 0 -40 Td %s /F2 9 Tf 0 -20 Td %s ET" % (title, names, PARAGRAPH, places)
     authors = mined(one_page(content)).header["authors"]
     assert [each["affiliations"] for each in authors] == [["Heath University"], ["Shore Institute, 7 Bay Road"]]
+
+
+@pytest.mark.parametrize("title", ["Stress among university students in Spain", "Citations of open journal articles"])
+def test_a_title_may_have_the_words_of_a_masthead(title):
+    assert mined(pdf([Text(title, 18), OPENING[1], *prose(4)])).header["title"] == title
+
+
+@pytest.mark.parametrize("place", ["Fen University, Halifax, Canada", "Tel Aviv University, Israel"])
+def test_an_affiliation_ends_only_at_a_real_telephone_number(place):
+    header = mined(pdf([*OPENING, Text(f"{place}. Tel: +1 555 0100", 9), Text("Abstract", 12), *prose(4)])).header
+    assert header["authors"][0]["affiliations"] == [place]

@@ -283,3 +283,7 @@ def test_a_record_may_be_of_the_appendix_itself():
     title = f"{TITLE}: statistical appendix"
     assert status(paper_pdf(title, AUTHORS), title) is FOUND
     assert status(paper_pdf(title, AUTHORS)) is WRONG_KIND
+
+
+def test_a_paper_about_another_country_is_another():
+    assert status(paper_pdf(f"{TITLE} in Australia", AUTHORS), f"{TITLE} in Austria") is MISMATCH

@@ -30,7 +30,7 @@ _SAYS_PDF = re.compile(r"\be?pdf[a]?\b|(?:download|view|article|full ?text)pdf|p
 _SAYS_FULL_TEXT = re.compile(
     r"\b(?:download|full ?text|view open|open access version|(?:accepted|author|published) (?:manuscript|version)"
     r"|volltext|herunterladen|telecharger|texte integral|descargar?|texto (?:completo|integral)|baixar|visualizar abrir"
-    r"|scarica|testo completo|pobierz|pełny tekst|unduh|indir|tam metin|скачать|полныи текст)\b|全文"
+    r"|scarica|testo completo|pobierz|pelny tekst|unduh|indir|tam metin|скачать|полныи текст)\b|全文"
     r"|下载|ダウンロード|本文|دانلود"
 )
 _SAYS_OTHER_FORMAT = re.compile(

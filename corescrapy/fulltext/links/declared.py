@@ -17,7 +17,7 @@ Finder = Callable[[Page], Iterable[str]]
 
 _PDF_TYPES = {"application/pdf", "application/x-pdf"}
 _VAGUE_TYPES = {"", "application/octet-stream"}
-_REFRESH = re.compile(r"""\s*(\d{0,3})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*(\d{0,3})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:'([^']+)|"?([^"]+))""", re.IGNORECASE)
 _LONGEST_REFRESH = 30  # seconds; a longer one ends a session
 _SCRIPT_URL = re.compile(
     r"""(?:pdf_?(?:url|path|link|file)|(?:download|file|document|default)_?url|getDocument|PDFObject\.embed)"""
@@ -72,7 +72,7 @@ def _refresh(page: Page) -> Iterator[str]:
     ]
     for order in [*orders, page.headers.get("refresh", "")]:
         if (match := _REFRESH.match(order.strip())) and int(match[1] or 0) <= _LONGEST_REFRESH:
-            yield match[2]
+            yield match[2] or match[3].rstrip("'")
 
 
 def _in_scripts(page: Page) -> Iterator[str]:
@@ -89,7 +89,8 @@ def _sciencedirect(page: Page) -> Iterator[str]:
         download = json_at(page.text, start + len(marker))
         parts = at(download, "urlMetadata")
         if isinstance(query := at(parts, "queryParams"), dict):
-            yield f"/{parts.get('path')}/{parts.get('pii')}{parts.get('pdfExtension')}?{urlencode(query)}"
+            path = f"/{parts.get('path')}/{parts.get('pii')}{parts.get('pdfExtension')}"
+            yield f"{path}?{urlencode(query, errors='replace')}"
         elif link := at(download, "linkToPdf"):
             yield str(link)
 

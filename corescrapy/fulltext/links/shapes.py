@@ -5,6 +5,7 @@ from enum import Enum, auto
 from urllib.parse import unquote
 
 from corescrapy.formats.pages.content import words_of
+from corescrapy.platforms import is_within
 from corescrapy.values.urls import host_of
 
 
@@ -23,10 +24,10 @@ _OTHER_FORMATS = frozenset(
     " rdf ris rss rtf sav svg swf tar tex tgz tif tiff tsv ttl txt wav webm webp wma wmv xls xlsx xml xz zip".split()
 )
 _XML_IN_NAME_ONLY = re.compile(r"/(?:view|abstract|display|downloadpdf)/.*\.xml$")  # PubFactory's pages and PDFs
-_RESOLVER = re.compile(
-    r"(?:dx\.|www\.)?doi\.org|hdl\.handle\.net|n2t\.net|purl\.org|(?:www\.)?nbn-resolving\.(?:de"
-    r"|org)|urn\.(?:fi|kb\.se|nb\.no)"
-)
+RESOLVERS = (
+    "doi.org", "handle.net", "n2t.net", "purl.org", "nbn-resolving.org", "nbn-resolving.de", "urn.fi", "urn.kb.se",
+    "urn.nb.no",
+)  # fmt: skip
 _NEVER_A_PAPER = re.compile(
     r"(?:^|\.)(?:(?:creativecommons|orcid|ror|rightsstatements|opensource|spdx|w3|wikipedia|crossref)\.org"
     r"|(?:facebook|twitter|x|linkedin|youtube|vimeo|reddit|mendeley|addthis|addtoany|altmetric|adobe|copyright"
@@ -70,7 +71,7 @@ def shape_of(url: str) -> Shape:
     ending = path.partition(";")[0].rpartition(".")[2]
     if _NEVER_A_PAPER.search(host):
         return Shape.USELESS
-    if _RESOLVER.fullmatch(host):
+    if is_within(host, RESOLVERS):
         return Shape.USELESS if _SERVICE.search(url) else Shape.RESOLVER
     if ending == "pdf" or query.endswith(".pdf"):
         return Shape.PDF

@@ -102,4 +102,5 @@ def _mine(content: bytes, document: Document, front: Front) -> tuple[Fulltext, s
     )
     missing = ", ".join(map(str, sorted(set(cited.missing))[:10]))
     remark = ", as a scan, by OCR" if document.origin is TextOrigin.OCR else ""
+    remark += "" if structure.is_understood else "; its layout was not understood, so its text is one section"
     return fulltext, remark + (f"; its reference list lacks number {missing}" if missing else "")

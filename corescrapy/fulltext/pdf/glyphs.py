@@ -11,6 +11,7 @@ ACCENTS = {
 # These are accents only where they are seen to be printed over a letter. Some fonts code the diaeresis as a euro.
 DRAWN_ACCENTS = ACCENTS | {"€": "\u0308", "~": "\u0303", "^": "\u0302", "¯": "\u0304"}
 LOW_ACCENTS = "¸˛"
+_ACUTE_AS_APOSTROPHE = re.compile(r"(?<=[A-Za-z])´(?=(?:s|t|d|m|ll|re|ve)\b)|(?<=\b[OD])´(?=[A-Z][a-z])")
 _ACCENT_AND_LETTER = re.compile(r"([´¨ˆ˜ˇ˘˚˝˙¸˛]|(?<=[a-z])`(?=[aeiouı]))([A-Za-zı])")
 _STRAY_ACCENT = re.compile(r" [´¨ˇ˘˝¸˛](?= |$)")
 _PLAIN = {
@@ -40,6 +41,7 @@ def repaired(text: str) -> str:
     if not _ODD.search(text):
         return text
     text = _T1_IN_PROSE.sub(lambda code: _T1[code[0]], text)
+    text = _ACUTE_AS_APOSTROPHE.sub("’", text)
     text = _ACCENT_AND_LETTER.sub(lambda pair: pair[2].replace("ı", "i") + ACCENTS[pair[1]], text.translate(_PLAIN))
     return unicodedata.normalize("NFC", _STRAY_ACCENT.sub("", text)).strip()
 

@@ -111,11 +111,9 @@ def _without_line_numbers(rows: list[Line]) -> list[Line]:
     for pattern in _LINE_NUMBERS:
         numbered = [(row, int(number[1])) for row in rows if (number := pattern.search(row.text))]
         in_step = [(one, other) for (one, low), (other, high) in pairwise(numbered) if high == low + 1]
-        are_references = sum(bool(_YEAR.search(one.text)) for one, _ in in_step) > 0.8 * len(in_step)
-        if (
-            len(in_step) >= max(NUMBERED_LINES, 0.7 * sum(not row.text.isdigit() for row in rows))
-            and not are_references
-        ):
+        # Numbered references, or a table with a row for each year.
+        are_dated = sum(bool(_YEAR.search(f" {one.text} ")) for one, _ in in_step) > 0.8 * len(in_step)
+        if len(in_step) >= max(NUMBERED_LINES, 0.7 * sum(not row.text.isdigit() for row in rows)) and not are_dated:
             for row in {id(row): row for pair in in_step for row in pair}.values():
                 row.text = pattern.sub("", row.text)
             break

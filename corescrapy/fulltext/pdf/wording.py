@@ -6,6 +6,7 @@ from enum import IntEnum
 from rapidfuzz.distance import Indel, Levenshtein
 
 from corescrapy.fulltext.pdf.text import UNSPACED
+from corescrapy.values.countries import are_two_countries
 from corescrapy.values.folding import fold, with_symbols_named
 
 FUNCTION_WORDS = frozenset({
@@ -114,7 +115,8 @@ def _same_words(our_words: list[str], their_words: list[str]) -> bool:
         return longer == shorter + "s" and len(shorter) > 2
     if longer.endswith(shorter) or any(_contrast(ours, theirs, *pair) for pair in CONTRASTS):
         return False  # "organic" and "inorganic"
-    return Levenshtein.distance(ours, theirs) <= (1 if len(longer) < 7 else 2 if ours[:3] == theirs[:3] else 1)
+    slips = 1 if len(longer) < 7 else 2 if ours[:3] == theirs[:3] else 1
+    return Levenshtein.distance(ours, theirs) <= slips and not are_two_countries(ours, theirs)
 
 
 def _contrast(ours: str, theirs: str, one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""One module for each `Engine`, named after it and imported only when it is needed."""
+"""The readers of PDFs. Each `Engine` has a module of its name, which is imported only when it is needed."""
 
 from corescrapy.fulltext.pdf.claim import Refusal
 from corescrapy.model import FulltextStatus

@@ -27,6 +27,7 @@ class TextPage:
         self._textpage = page.get_textpage()
         self._handle = self._textpage.raw
         self.width, self.height = page.get_size()
+        self._left, self._bottom, *_ = page.get_bbox()  # its corner need not be at 0, 0
         self.rotation: int = page.get_rotation()
         self.characters: int = self._textpage.count_chars()
         self.text: str = self._textpage.get_text_range()
@@ -62,14 +63,14 @@ class TextPage:
     def origin(self, index: int) -> tuple[float, float]:
         """On the page as it is shown."""
         raw.FPDFText_GetCharOrigin(self._handle, self._character(index), self._x, self._y)
-        x, y = self._x.value, self._y.value
+        x, y = self._x.value - self._left, self._y.value - self._bottom
         if not self.rotation:
             return x, y
         turned = {90: (y, self.height - x), 180: (self.width - x, self.height - y), 270: (self.width - y, x)}
         return turned[self.rotation]
 
     def is_blank_at(self, x: float, y: float, width: float) -> bool:
-        return self._textpage.get_index(x, y, width, 1) is None
+        return self._textpage.get_index(x + self._left, y + self._bottom, width, 1) is None
 
     def _put_accents_on_letters(self) -> None:
         """TeX and others draw an accent as a glyph of its own, which may come anywhere in the line's text."""

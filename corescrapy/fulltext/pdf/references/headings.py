@@ -25,6 +25,7 @@ _ENDS = re.compile(
     r"|acknowledge?ments?|(?:authors? )?biograph(?:y|ies|ical notes?)|about the authors?|notes? on contributors?"
     r"|(?:figure|table) (?:legends|captions)|figures|tables|index|glossary|(?:end|foot)?notes|curriculum vitae|vita"
     r"|supplementary (?:materials?|information)|supporting information|author contributions|competing interests"
+    r"|funding|conflicts? of interests?|data availability(?: statement)?|danksagung|agradecimi?entos|remerciements"
     r"|(?:authors? (?:s )?)?(?:affiliations?|address(?:es)?)|corresponding author|(?:address for )?correspondence"
     r"|publisher s note|(?:how to )?cite this article\b.*|(?:manuscript )?received (?:\w+ ){1,3}\d{4}\b.*"
     r")"

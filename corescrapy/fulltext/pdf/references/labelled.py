@@ -99,7 +99,9 @@ def _entry(lines: Sequence[Line], label: re.Pattern[str]) -> list[Line]:
     """Up to where something else begins: a heading, other type, or text after a gap."""
     kept = [replace(lines[0], text=label.sub("", lines[0].text, count=1))]
     size = max(lines[:2], key=lambda line: len(line.text)).size if len(lines[0].text) < 8 else lines[0].size
-    for above, line in pairwise(lines[:MOST_ENTRY_LINES]):
+    for above, line in pairwise(lines[: 2 * MOST_ENTRY_LINES]):
+        if len(kept) >= MOST_ENTRY_LINES and above.text.count(",") < 3:  # only a list of authors runs so long
+            break
         drop = above.baseline - line.baseline
         is_apart = above.text.endswith(".") and (drop > 2.6 * size or (len(kept) > 1 and drop > 1.5 * _leading(lines)))
         if is_apart or abs(line.size - size) > 0.17 * size or is_closing_heading(line.text) or is_caption(line.text):

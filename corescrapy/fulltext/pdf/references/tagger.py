@@ -10,6 +10,7 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 import pycrfsuite
 
@@ -50,7 +51,9 @@ class Span:
 def tag(text: str, tagger: pycrfsuite.Tagger | None = None) -> list[Span]:
     words = list(WORD.finditer(text))
     labels = (tagger or _shipped()[0]).tag(list(features(text, words))) if words else []
-    runs = ((label, [word for _, word in run]) for label, run in groupby(zip(labels, words, strict=True), _label))
+    runs = (
+        (label, [word for _, word in run]) for label, run in groupby(zip(labels, words, strict=True), itemgetter(0))
+    )
     return [Span(Field(label), run[0].start(), run[-1].end()) for label, run in runs]
 
 
@@ -157,10 +160,6 @@ def _sentences(gaps: list[str], looks: list[_Look]) -> list[tuple[str, str]]:
 
 def _ends_a_sentence(gap: str, following: _Look) -> bool:
     return "." in gap and gap[-1] == " " and following.kind != "a"
-
-
-def _label(pair: tuple[str, re.Match[str]]) -> str:
-    return pair[0]
 
 
 @cache

@@ -21,6 +21,7 @@ from corescrapy.model.fulltext import Part, Section
 class Structure:
     sections: list[Section]
     header: dict[str, Any]
+    is_understood: bool = True
 
 
 def structure_of(
@@ -32,7 +33,7 @@ def structure_of(
     try:
         return _from_layout(lines, joiner, entries, outline, is_thesis=is_thesis)
     except (ArithmeticError, LookupError, ValueError):  # a layout that makes no sense must not cost the text
-        return Structure([Section(None, 1, Part.BODY, lines[0].page + 1, joiner.text(lines))], {})
+        return Structure([Section(None, 1, Part.BODY, lines[0].page + 1, joiner.text(lines))], {}, is_understood=False)
 
 
 def _from_layout(

@@ -13,7 +13,9 @@ MOST_BLOCKS = 40  # of one list
 SUPERSCRIPT = re.compile(f"{RAISED}([^{LOWERED}]*){LOWERED}")
 _OPENS_WITH_A_MARK = re.compile(rf"{RAISED}|\d\d?\.? ?[A-Z]")
 _CLOSING_LIST = re.compile(r"(?:Authors?.? (?:details|affiliations?)|Affiliations)\b", re.IGNORECASE)
-_CONTACT = re.compile(r"[;,.]? *(?:\(?(?:e-?mails?|tel|fax)\b.*|(?<!\S)\S+@.*|[*∗†‡✉\uf02a].*)", re.IGNORECASE)
+_CONTACT = re.compile(
+    r"[;,.]? *(?:\(?\b(?:e-?mails?\b|(?:tel|fax)\b(?=\W*(?:\d|fax))).*|(?<!\S)\S+@.*|[*∗†‡✉\uf02a].*)", re.IGNORECASE
+)
 
 
 def marked_affiliations(early: Sequence[Block], blocks: Sequence[Block]) -> dict[str, str]:

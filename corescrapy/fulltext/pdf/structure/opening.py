@@ -43,9 +43,9 @@ INSTITUTION = re.compile(
     re.IGNORECASE,
 )
 _MASTHEAD = re.compile(
-    r"journal\b|^(?:original|research|review|short|case|full|regular|open) (?:\w+ )?(?:article|paper|report|research"
-    r"|access|communication)s?$|квалификационная работа|(?:毕业|学位)论文|^proceedings|^arxiv:|\bissn\b|www\.|://"
-    r"|^(?:\w+ ){0,3}(?:universi|facult|fakult|department|school of)",
+    r"(?-i:J)ournal\b|^(?:original|research|review|short|case|full|regular|open) (?:\w+ )?(?:article|paper|report"
+    r"|research|access|communication)s?$|квалификационная работа|(?:毕业|学位)论文|^proceedings|^arxiv:|\bissn\b|www\.|://"
+    r"|^(?:\w+ ){0,3}(?-i:(?=[A-Z]))(?:universi|facult|fakult|department|school of)",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(r"\s*(?:©|Copyright ©?\s?\d{4}|(?:Key ?[Ww]ords|KEY ?WORDS)\s?:).*", re.DOTALL)
