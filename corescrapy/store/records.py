@@ -3,13 +3,13 @@
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 from corescrapy.model import Finding, IssueStatus, Raw, Record, RecordState, record_id
 from corescrapy.model.record import is_in_set
 from corescrapy.store import rows
 from corescrapy.store.findings import Findings, Stage, scope
-from corescrapy.store.packing import unpack
 from corescrapy.store.revisions import COMPARED_COLUMNS, first_row, revision, revival, stamp, tombstone
 from corescrapy.store.schema import ALIASES, RECORDS, of_source
 from corescrapy.store.tables import (
@@ -55,7 +55,7 @@ class Records:
                 if not (old and what == "unchanged" and old["seen"] == seen is not None):  # a listing may repeat itself
                     counts[what] += 1
                 if "data" in row:
-                    row["rules"] = rules
+                    row["rules"] = _digest(rules, record.raw.content) if rules and record.raw else None
                 written.append(row if seen is None else {**row, "seen": seen})
                 if old or record.findings:
                     findings |= _own_findings(record)
@@ -186,10 +186,9 @@ class Records:
         ids = [record_id(source, source_id) for source_id in contents]
         same = [
             row
-            for row in find_among(self._table, "id", ids, ["source_id", "state", "seen", "rules", *rows.RAW_COLUMNS])
-            if (row["state"], row["rules"], row["raw_context"]) == (RecordState.LIVE, rules, None)
-            and row["raw"]
-            and unpack(row["raw"]) == contents[row["source_id"]]
+            for row in find_among(self._table, "id", ids, ["source_id", "state", "seen", "rules", "raw_context"])
+            if (row["state"], row["raw_context"]) == (RecordState.LIVE, None)
+            and row["rules"] == _digest(rules, contents[row["source_id"]])
         ]
         for some in chunks(same, BATCH):
             self._table.update({"id": OneOf([row["id"] for row in some])}, {"seen": seen})
@@ -273,6 +272,10 @@ class Records:
         for row in find_among(self._table, "id", ids, rows.RAW_COLUMNS):
             if raw := rows.raw_of(row):
                 self._table.update({"id": row["id"], "raw": row["raw"]}, rows.raw_columns_without_text(raw))
+
+
+def _digest(rules: str, content: bytes) -> str:
+    return sha256(rules.encode() + content).hexdigest()[:24]
 
 
 def _may_be_in(languages: Collection[str], row: Row) -> bool:

@@ -68,7 +68,7 @@ RECORDS = TableSpec(
         "review": JSON,
         "fulltext": JSON,
         "enrichment": JSON,
-        "rules": TEXT,  # the version of the rules that made `data` of `raw`, if nothing else had a hand in it
+        "rules": TEXT,  # a digest of `raw` and the rules that made `data` of it, if nothing else had a hand in that
         "raw_format": TEXT,
         "raw_context": JSON,
         "raw": BYTES,  # Zstandard

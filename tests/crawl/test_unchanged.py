@@ -60,3 +60,12 @@ def test_a_deleted_record_that_comes_back_as_it_was_is_live_again(product):
     repository.touch()
     list_in_full(product, repository)
     assert product.titles() == repository.titles()
+
+
+def test_a_damaged_raw_record_is_stored_again_after_a_repair(product):
+    repository = Repository(invent(2))
+    list_in_full(product, repository)
+    plant(product, raw=b"damaged")
+    product.run("check", "--repair")
+    list_in_full(product, repository)
+    assert product.titles() == repository.titles()

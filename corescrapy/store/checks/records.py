@@ -120,7 +120,7 @@ def _raw_has_text(row: Row) -> bool:
 
 
 def _drop(store: Store, row: Row, columns: list[str]) -> None:
-    changes: Row = dict.fromkeys(columns)
+    changes: Row = dict.fromkeys([*columns, "rules"])  # so that a listing does not take it for unchanged
     if row["raw_context"] == _DAMAGED:
         changes["raw_context"] = {}
     if "data" in columns:
