@@ -1,7 +1,9 @@
 """Gathers a job's records into batches. It writes a batch, and only then the checkpoint."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +18,7 @@ from corescrapy.store.packing import pack
 from corescrapy.store.tables import BATCH
 
 FLUSH_SECONDS = 2
+CHECKPOINT_SECONDS = 0.25  # between two, at least: one for each page of a quick server takes a tenth of the time
 # Bytes, of a raw record and of what is made of it: together they must fit a MongoDB document.
 LARGEST_RECORD = 4 * 2**20
 SURELY_SMALL = 2**16  # bytes of raw record
@@ -26,7 +29,7 @@ _Batch = list[tuple[Mode, list[Record]]]
 
 class Sink:
     def __init__(self, store: Store, io: Callable[..., Awaitable[Any]], lease: Lease, report: RunReport) -> None:
-        """`io` makes a call in the store's thread."""
+        """`io` queues a call in the store's thread, at once."""
         self.lost: dict[str, str] = {}  # source_id -> why that record could not be had
         self.error: BaseException | None = None  # once there is one, nothing more is written
         self._store = store
@@ -36,6 +39,9 @@ class Sink:
         self._batch: _Batch = []
         self._size = 0
         self._flushed_at = time.monotonic()
+        self._checkpoint: object = None  # that waits to be written with the batch
+        self._timer: asyncio.TimerHandle | None = None
+        self._is_unconfirmed = False  # the timer has begun a write, whose end nobody has awaited
 
     def admits(self, record: Record) -> bool:
         """Asked before the stages, so that none spends its time on a record that cannot be stored."""
@@ -64,12 +70,41 @@ class Sink:
         return self._size >= BATCH or time.monotonic() - self._flushed_at > FLUSH_SECONDS
 
     async def flush(self, checkpoint: object = None) -> None:
-        batch, self._batch, self._size, self._flushed_at = self._batch, [], 0, time.monotonic()
-        if batch or checkpoint:
-            await self._io(self._commit, batch, None if checkpoint is None else plain(checkpoint))
+        if checkpoint is not None:
+            self._checkpoint = plain(checkpoint)
+        batch, checkpoint = self._take_batch()
+        if batch or checkpoint or self._is_unconfirmed:
+            self._is_unconfirmed = False
+            await self._io(self._commit, batch, checkpoint)
+
+    async def flush_soon(self, checkpoint: object) -> None:
+        """At once, unless the last batch has only just been written."""
+        if checkpoint is not None:
+            self._checkpoint = plain(checkpoint)
+        if (wait := self._flushed_at + CHECKPOINT_SECONDS - time.monotonic()) <= 0 or self.error:
+            await self.flush()
+        elif not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(wait, self._flush_unawaited)
+
+    def _flush_unawaited(self) -> None:
+        def commit(batch: _Batch, checkpoint: object) -> None:
+            with suppress(Exception):  # it is kept, and the next flush raises it
+                self._commit(batch, checkpoint)
+
+        self._io(commit, *self._take_batch())
+        self._is_unconfirmed = True
+
+    def _take_batch(self) -> tuple[_Batch, object]:
+        if self._timer:
+            self._timer.cancel()
+        taken = self._batch, self._checkpoint
+        self._batch, self._size, self._checkpoint, self._timer = [], 0, None, None
+        self._flushed_at = time.monotonic()
+        return taken
 
     async def mark_unchanged(self, contents: Mapping[str, bytes], mode: Listed) -> set[str]:
-        await self.flush()  # an earlier version, or a tombstone, may wait in the batch
+        if self._batch:  # an earlier version, or a tombstone, may wait there
+            await self.flush()
         unchanged: set[str] = await self._io(self._mark_unchanged, contents, mode)
         for source_id in unchanged.intersection(self.lost):
             del self.lost[source_id]

@@ -118,6 +118,10 @@ class Job:
         """Stores the batch, and only then the checkpoint as it is now."""
         await self._sink.flush(checkpoint)
 
+    async def flush_soon(self, checkpoint: object) -> None:
+        """As `flush`, but it may return a moment before that is done, so that several pages share one write."""
+        await self._sink.flush_soon(checkpoint)
+
     def note(self, findings: Iterable[Finding], *, once: bool = False) -> None:
         """Findings about the source. With `once`, only the first of each code is kept."""
         for finding in findings:

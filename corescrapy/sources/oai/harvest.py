@@ -121,7 +121,7 @@ class _Harvest:
 
     async def _list(self, listing: Listing, earlier_missing: Sequence[str] = (), *, fresh: bool = False) -> None:
         job, checkpoint = self.job, self.checkpoint
-        lister = Lister(job, self.endpoint, listing, self._save)
+        lister = Lister(job, self.endpoint, listing, lambda: job.flush_soon(self._checkpoints()))
         try:
             listed = await lister.run()
         except LimitReached:
@@ -163,8 +163,10 @@ class _Harvest:
         return self.options.prefix in {None, OAI_DC} or prefixes <= {self.options.prefix}
 
     async def _save(self) -> None:
-        bounded = self.options.bounded
-        await self.job.flush(None if bounded else {**self.job.lease.checkpoint, self._name: self.checkpoint})
+        await self.job.flush(self._checkpoints())
+
+    def _checkpoints(self) -> object:
+        return None if self.options.bounded else {**self.job.lease.checkpoint, self._name: self.checkpoint}
 
     def _note_quirks(self, listing: Listing, listed: int) -> None:
         job, key, sweep = self.job, self.job.source.key, listing.sweep
