@@ -1,11 +1,10 @@
 """One run of linking: under a lease, a batch at a time, from where the last run stopped."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from corescrapy.errors import CorescrapyError
 from corescrapy.linking.batch import Batch
@@ -17,14 +16,13 @@ from corescrapy.model.codec import decode
 from corescrapy.store import Store
 from corescrapy.store.changes import Cursor, Unseen
 from corescrapy.store.jobs import WHOLE_STORE, Lease
-from corescrapy.store.parts import PartReader
+from corescrapy.store.parts import PartReader, looking_ahead
 from corescrapy.store.tables import chunks
 from corescrapy.store.workers import Workers
 
 RECORDS_AT_ONCE = 10_000
 BATCHES_AHEAD = 2  # that workers read while one is being linked
 
-T = TypeVar("T")
 Progress = Callable[[Counter[str]], None]
 
 
@@ -97,7 +95,7 @@ class _Run:
         yield from self.due_steps()
         # Writing a `work_id` moves a record past the end of the period, so that this run does not meet it again.
         unseen = self._tables.store.changes.unseen(self._checkpoint.cursor)
-        for ids, records, reached in _looking_ahead(self._changes(unseen)):
+        for ids, records, reached in looking_ahead(self._changes(unseen), BATCHES_AHEAD):
             if ids:
                 self._write(Batch(self._tables, ids, records()))
             self._save(Checkpoint(reached))
@@ -135,12 +133,3 @@ class _Run:
         self._tables.renew_lease()
         self._tables.store.jobs.save_checkpoint(self._tables.lease, checkpoint)
         self._checkpoint = checkpoint
-
-
-def _looking_ahead(batches: Iterable[T]) -> Iterator[T]:
-    waiting = deque[T]()
-    for batch in batches:
-        waiting.append(batch)
-        if len(waiting) > BATCHES_AHEAD:
-            yield waiting.popleft()
-    yield from waiting

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-MINER_VERSION = 1  # raise it when `reprocess --fulltext` would improve what is stored
+MINER_VERSION = 2  # raise it when `reprocess --fulltext` would improve what is stored
 
 
 class FulltextStatus(StrEnum):

@@ -46,8 +46,7 @@ class Preparers(PartReader[Prepared]):
     """They keep a few parts ahead of the writer."""
 
     def __init__(self, index: Index, workers: Workers) -> None:
-        super().__init__(index.store, partial(_prepare_records, index.config.serve_files), workers)
-        self._is_worth_sharing = True  # the build is large, although each part is small, for its full texts
+        super().__init__(index.store, partial(_prepare_records, index.config.serve_files), workers, is_large=True)
         self._documents = Documents(index.store, index.fields)
         self._parts_ahead = workers.parts_ahead
         self._parts: deque[_Part] = deque()

@@ -25,9 +25,9 @@ logger = logging.getLogger(__name__)
 class PartReader(Generic[T]):
     """Calls `read` with parts of the ids. It must only read, since a part that a worker fails at is read again here."""
 
-    def __init__(self, store: Store, read: ReadPart[T], workers: Workers | None) -> None:
+    def __init__(self, store: Store, read: ReadPart[T], workers: Workers | None, *, is_large: bool = False) -> None:
         self._store, self._read, self._workers = store, read, workers
-        self._is_worth_sharing = bool(workers and workers.are_running)
+        self._is_worth_sharing = is_large or bool(workers and workers.are_running)
         self._seconds_alone = 0.0
 
     def start(self, ids: Sequence[str]) -> Callable[[], list[T]]:
@@ -38,13 +38,8 @@ class PartReader(Generic[T]):
 
     def read_all(self, parts: Iterable[Sequence[str]]) -> Iterator[T]:
         """The results in order. The workers keep a few parts ahead."""
-        started = deque[Callable[[], list[T]]]()
-        for ids in parts:
-            started.append(self.start(ids))
-            while len(started) > (self._workers.parts_ahead if self._workers and self._is_worth_sharing else 0):
-                yield from started.popleft()()
-        while started:
-            yield from started.popleft()()
+        for results in looking_ahead(map(self.start, parts), self._workers.parts_ahead if self._workers else 0):
+            yield from results()
 
     def _submit(self, ids: list[str]) -> Future[list[T]] | None:
         if not (self._workers and self._is_worth_sharing):
@@ -74,6 +69,16 @@ class PartReader(Generic[T]):
             cause = f"no answer in {WAIT_SECONDS} s" if isinstance(error, TimeoutError) else str(error) or repr(error)
             logger.warning("The workers have failed, so this process goes on alone. The cause: %s", cause)
         self._workers = None
+
+
+def looking_ahead(items: Iterable[T], number: int) -> Iterator[T]:
+    """Gives each only once so many later ones have been made."""
+    waiting = deque[T]()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > number:
+            yield waiting.popleft()
+    yield from waiting
 
 
 def _read_in_worker(read: ReadPart[T], location: str, era: str, ids: Sequence[str]) -> list[T]:
