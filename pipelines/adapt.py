@@ -19,6 +19,7 @@ class AdaptPipeline(RecordPipeline):
     async def process_item(self, item: object) -> object:
         if self.deliveries.of(item):
             return item
+        self.deliveries.refuse_if_given_up(item)
         intake = extension(self.crawler, Intake)
         if runs_jobs(self.crawler.spidercls) and id_of_record(item) and not intake.is_trial:
             raise Unreadable(_TOO_LATE)

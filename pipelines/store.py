@@ -22,6 +22,7 @@ class StorePipeline(RecordPipeline):
             if delivery.job.report.task is not delivery.job.services.engine.task:
                 raise NotExported("it is stored, but belongs to another task than the crawl's")
         else:
+            self.deliveries.refuse_if_given_up(item)
             await extension(self.crawler, Intake).keep(as_record(item))
         if item.state is not RecordState.LIVE:
             raise NotExported(f"it is stored as {item.state}")

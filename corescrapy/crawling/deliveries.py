@@ -1,6 +1,7 @@
 """A job's records on their way through Scrapy's spider middlewares and pipelines to the job's batch."""
 
 import asyncio
+from collections import deque
 from typing import Any, Self
 
 from scrapy import signals
@@ -9,12 +10,15 @@ from twisted.python.failure import Failure
 
 from corescrapy.codes.source import RECORD_DROPPED
 from corescrapy.crawling.items import as_item, as_record
+from corescrapy.crawling.logs import NotExported
 from corescrapy.errors import StoreError, Unreadable
 from corescrapy.extending.soundness import unsoundness
 from corescrapy.ingest.modes import Mode
 from corescrapy.jobs.failure import SourceFailure
 from corescrapy.jobs.job import Job
 from corescrapy.model import Record, RecordState, record_id
+
+GIVEN_UP_KEPT = 1000  # ids of records that were on their way when their job stopped
 
 
 class Delivery:
@@ -65,6 +69,7 @@ class Deliveries:
 
     def __init__(self, crawler: Crawler) -> None:
         self._under_way: list[Delivery] = []
+        self._given_up = deque[str](maxlen=GIVEN_UP_KEPT)
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._failed, signals.item_error)
 
@@ -78,6 +83,13 @@ class Deliveries:
 
     def end(self, delivery: Delivery) -> None:
         self._under_way.remove(delivery)
+        if delivery.done.cancelled():
+            self._given_up.append(delivery.record_id)
+
+    def refuse_if_given_up(self, item: object) -> None:
+        """For an item that belongs to no delivery. No checkpoint has passed it, so the next run brings it again."""
+        if id_of_record(item) in self._given_up:
+            raise NotExported("its job has stopped")
 
     def of(self, item: object) -> Delivery | None:
         """The item may be a copy of what the job emitted. None for an item that a spider has made itself."""

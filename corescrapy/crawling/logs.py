@@ -13,7 +13,7 @@ from corescrapy.model import Record
 
 
 class NotExported(DropItem):
-    """It is stored, but it is not one of the crawl's items: a deletion, a notice, or a record that was only audited."""
+    """It is none of the crawl's items: a deletion, a notice, or a record that was only audited or whose job stopped."""
 
 
 class LogFormatter(logformatter.LogFormatter):

@@ -86,7 +86,7 @@ def _at_labels(text: str) -> list[str]:
     if text.startswith("[ "):
         text = _BRACKETED_LABEL.sub(r"\1: ", text)
     labelled = _LABELLED.match(text) or text.startswith(("Publication date:", "DOI:", "arXiv:"))
-    parts = []
+    parts: list[str] = []
     for part in _INLINE_LABEL.split(text) if labelled else [text]:
         heading = _HEADING.match(part)
         parts += [heading[0].strip(), part[heading.end() :]] if heading else _before_prose(part)

@@ -67,6 +67,16 @@ def test_closespider_stops_a_harvest_that_the_next_goes_on_with(project):
     assert project.titles() == repository.titles()
 
 
+@pytest.mark.parametrize("place", [1, 400])
+def test_a_record_that_is_on_its_way_when_the_crawl_closes_is_no_fault(project, place):
+    repository = Repository(invent(30))
+    log = crawl(project, repository, "CLOSESPIDER_ITEMCOUNT=2", f'ITEM_PIPELINES={{"own_parts.Slow": {place}}}').stderr
+    assert "ERROR" not in log
+    assert "spider:oai" not in log
+    crawl(project, repository)
+    assert project.titles() == repository.titles()
+
+
 def test_a_spider_middleware_a_pipeline_and_the_statistics_see_each_item(project):
     repository = Repository(invent(70))
     settings = 'SPIDER_MIDDLEWARES={"own_parts.Stamp": 500}', 'ITEM_PIPELINES={"own_parts.JsonWriter": 400}'

@@ -63,7 +63,7 @@ def _feed(xml: ParsedXml) -> FeedDocument:
 
 def _with_strays(root: Element, name: str, placed: list[Element]) -> list[Element]:
     """The items that are in their place, and any others that are not within an item."""
-    tag, known = placed[0].tag if placed else f"{{{namespace(root)}}}{name}", set(placed)
+    tag, known = str(placed[0].tag) if placed else f"{{{namespace(root)}}}{name}", set(placed)
     strays = [each for each in root.iter(tag) if each not in known and len(each)]
     return placed + [each for each in strays if next(each.iterancestors(tag), None) is None]
 

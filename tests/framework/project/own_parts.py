@@ -1,5 +1,6 @@
 """Components on Scrapy's public interfaces."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -42,6 +43,12 @@ class JsonWriter:
         item["weight"] = 3
         with Path("written.jsonl").open("a") as file:
             print(json.dumps(ItemAdapter(item).asdict()), file=file)
+        return item
+
+
+class Slow:
+    async def process_item(self, item):
+        await asyncio.sleep(0.3)
         return item
 
 
