@@ -18,7 +18,7 @@ from corescrapy.store.packing import pack
 from corescrapy.store.tables import BATCH
 
 FLUSH_SECONDS = 2
-CHECKPOINT_SECONDS = 0.25  # between two, at least: one for each page of a quick server takes a tenth of the time
+CHECKPOINT_SECONDS = 0.1  # between two, at least: one for each page of a quick server takes a tenth of the time
 # Bytes, of a raw record and of what is made of it: together they must fit a MongoDB document.
 LARGEST_RECORD = 4 * 2**20
 SURELY_SMALL = 2**16  # bytes of raw record
@@ -41,7 +41,7 @@ class Sink:
         self._flushed_at = time.monotonic()
         self._checkpoint: object = None  # that waits to be written with the batch
         self._timer: asyncio.TimerHandle | None = None
-        self._is_unconfirmed = False  # the timer has begun a write, whose end nobody has awaited
+        self._unawaited: asyncio.Future[None] | None = None  # the last write that the timer began
 
     def admits(self, record: Record) -> bool:
         """Asked before the stages, so that none spends its time on a record that cannot be stored."""
@@ -73,15 +73,14 @@ class Sink:
         if checkpoint is not None:
             self._checkpoint = plain(checkpoint)
         batch, checkpoint = self._take_batch()
-        if batch or checkpoint or self._is_unconfirmed:
-            self._is_unconfirmed = False
+        if batch or checkpoint or self._is_behind:
             await self._io(self._commit, batch, checkpoint)
 
     async def flush_soon(self, checkpoint: object) -> None:
         """At once, unless the last batch has only just been written."""
         if checkpoint is not None:
             self._checkpoint = plain(checkpoint)
-        if (wait := self._flushed_at + CHECKPOINT_SECONDS - time.monotonic()) <= 0 or self.error:
+        if (wait := self._flushed_at + CHECKPOINT_SECONDS - time.monotonic()) <= 0 or self._is_behind:
             await self.flush()
         elif not self._timer:
             self._timer = asyncio.get_running_loop().call_later(wait, self._flush_unawaited)
@@ -91,8 +90,12 @@ class Sink:
             with suppress(Exception):  # it is kept, and the next flush raises it
                 self._commit(batch, checkpoint)
 
-        self._io(commit, *self._take_batch())
-        self._is_unconfirmed = True
+        self._unawaited = asyncio.ensure_future(self._io(commit, *self._take_batch()))
+
+    @property
+    def _is_behind(self) -> bool:
+        """The timer's write has not ended, or not well. A job that went on meanwhile would lose more if killed."""
+        return self._unawaited is not None and (not self._unawaited.done() or self.error is not None)
 
     def _take_batch(self) -> tuple[_Batch, object]:
         if self._timer:
