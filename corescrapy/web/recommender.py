@@ -22,7 +22,6 @@ from corescrapy.web.api.shapes import TheCall, without, written
 from corescrapy.web.site import Site
 
 MOST_RECOMMENDED = 100
-SPARE = 20  # more are sought, as the paper itself and repeats are then left out
 MOST_TITLE_PIECES = 12
 
 _SEPARATOR = re.compile(r"[|·•»«›—–:()\[\]\"“”]|\s[-/]+\s|[.,]\s")
@@ -62,12 +61,11 @@ def _alike(site: Site, asked: Recommend) -> list[IndexEntry]:
         raise HTTPException(400, "Give an identifier, a title, an abstract or a text.")
     of_source = [equal("dataProviders", asked.data_provider_id)] if asked.data_provider_id else []
     among = all_of(having("downloadUrl"), none_of(having("retracted")), *of_source)
-    keys = similar(site.index.finder(Kind.WORK), text.strip(), among, asked.limit + SPARE)
     # By title too, since records that are not linked yet are works by themselves.
     seen = {name for work in own for name in _names(work)}
     page_title = _PageTitle(asked.title[:READ_CHARACTERS])
     chosen = []
-    for work in site.index.load(Kind.WORK, keys):
+    for work in similar(site.index, text.strip(), among, asked.limit):
         names = _names(work)
         if seen.isdisjoint(names) and not page_title.is_of(work) and downloadable(site, work):
             seen |= names

@@ -171,9 +171,18 @@ def test_matches_are_marked_as_they_are_written(index, query, text, marked):
 
 
 def test_similar_works_share_telling_words(index):
-    finder, text = index.finder(Kind.WORK), description(papers()[0])
-    assert sorted(names(index, similar(finder, text))) == ["dry", "title"]
-    assert similar(finder, text, having("downloadUrl")) == similar(finder, "of the") == []
+    text = description(papers()[0])
+    assert names(index, [work.id for work in similar(index, text)]) == ["title", "dry"]
+    assert similar(index, text, having("downloadUrl")) == similar(index, "of the") == []
+
+
+def test_works_that_are_equally_alike_come_in_one_order(tmp_path, new_index):
+    with Store.open(str(tmp_path / "store")) as store:
+        store.records.save([paper(number, f"Quokka burrows, part {number}") for number in range(12)])
+        with followed(store, tmp_path, **new_index()) as (index, _):
+            ids = [work.id for work in similar(index, "Quokka burrows")]
+    assert len(ids) == 12
+    assert ids == sorted(ids)
 
 
 def test_a_value_that_is_rare_in_each_commit_is_counted_in_all(tmp_path, new_index):

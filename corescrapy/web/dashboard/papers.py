@@ -44,14 +44,14 @@ def cite_record(entry: TheOutput, extension: Extension) -> Response:
 @router.get("/works/{identifier:name}")
 def work_page(request: Request, site: TheSite, work: TheWork) -> Response:
     index = site.index
-    alike = similar(index.finder(Kind.WORK), description(work.record), none_of(equal("id", work.number)), SIMILAR)
+    alike = similar(index, description(work.record), none_of(equal("id", work.number)), SIMILAR)
     neighbours = {"Cites": site.works.cites(work.id), "Cited by": site.works.cited_by(work.id)}
     return render(
         request,
         "dashboard/work.html",
         versions=work.versions[:LISTED],
         givers=work.as_work().provenance,
-        similar=[each for each in index.load(Kind.WORK, alike) if each.id != work.id],
+        similar=[each for each in alike if each.id != work.id][:SIMILAR],
         neighbours={name: (len(ids), index.load(Kind.WORK, ids[:LISTED])) for name, ids in neighbours.items()},
         **_of_either(site, work),
     )
