@@ -130,6 +130,9 @@ class _Search:
             if self._requests >= REQUEST_BUDGET:
                 self._note(url, Status.NO_PDF, f"Not tried: a record gets {REQUEST_BUDGET} requests.", tells_from=inf)
                 return
+            if len(self._trace) == LONGEST_TRACE - 1:
+                self._note(url, Status.NO_PDF, f"Not tried: a record gets {LONGEST_TRACE} links.", tells_from=inf)
+                return
             self._visited.add(url)
             if self._searcher.refusals[url] >= REFUSALS_FOR_FURNITURE and step.parent:
                 reason = f"Not tried: it was the wrong file for {REFUSALS_FOR_FURNITURE} other records."

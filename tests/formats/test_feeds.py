@@ -375,3 +375,12 @@ def test_items_are_found_wherever_they_stand(shape):
 def test_an_overlong_date_of_the_channel_is_not_copied_to_its_items():
     (record,) = read_feed(rss(item(), prism_volume="7", prism_coverDate="2021 " * 1000), URL, URL).records
     assert len(str(record.raw.context)) < 1000
+
+
+def test_the_items_of_a_second_channel_are_of_its_journal():
+    first, second = numbered({}, {})
+    body = rss(f"{first}</channel><channel><title>Bog Notes</title>{second}", prism_issn="2049-3630")
+    assert [(each.journal, each.issns) for each in finished(body)] == [
+        ("Fen Letters", ["2049-3630"]),
+        ("Bog Notes", []),
+    ]

@@ -194,6 +194,8 @@ def test_records_without_an_envelope():
     )
     several = f"<records>{one.format('a')}{one.format('b')}</records>"
     assert [record.source_id for record in read_documents(several.encode(), "source", "file")] == ["a", "b"]
+    with pytest.raises(Unreadable, match="no identifier"):
+        read(f"<records>{one.format('a')}{one.format('')}</records>")
     record = read(one.format("a"))
     assert (record.source_id, record.title) == ("https://shelf.example/a.xml", "Moss")
     assert reread(record.raw, "source") == record

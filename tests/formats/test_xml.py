@@ -158,6 +158,7 @@ def test_a_root_closed_in_the_middle_of_a_record_is_not_whole():
         (lambda: b"<html/>", "the document is <html>"),
         (lambda: b'{"error": 1}', "begins"),
         (lambda: b"\x1f\x8bnonsense", "gzip"),
+        (lambda: listing(b"a" * 10_000_001), "a text in it is longer"),
         (lambda: gzip.compress(bytes(LARGEST_DOCUMENT + 9), 1), "larger than"),
         (lambda: listing(b"<a>" * DEEPEST_NESTING + b"</a>" * DEEPEST_NESTING), "nested deeper"),
         (lambda: listing(b"&" * MOST_MARKUP_TO_REPAIR), "past the limit"),
@@ -213,6 +214,7 @@ def test_any_damage_gives_a_sound_tree_or_a_refusal(start, length, damage):
 def test_every_member_of_an_archive_is_read():
     whole = listing(b"a", b"b")
     assert parse(gzip.compress(whole[:70]) + gzip.compress(whole[70:])).whole
+    assert parse(gzip.compress(whole) + b"\n<!-- from the cache -->").whole
 
 
 def test_a_root_may_hold_an_element_of_its_own_name():

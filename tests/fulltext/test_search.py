@@ -9,8 +9,8 @@ import pytest
 from corescrapy.fulltext import search
 from corescrapy.fulltext.pdf.examine import examine
 from corescrapy.fulltext.scope import Scope
-from corescrapy.model import Audit, Options, Record, Source
-from corescrapy.net.fetch import Reply
+from corescrapy.model import Audit, Candidate, Options, Record, Source
+from corescrapy.net.fetch import Fault, FetchError, Reply
 from tests.support.articles import invent
 
 SITE = "https://shelf.test"
@@ -85,3 +85,13 @@ def test_pages_are_not_read_on_the_event_loop(monkeypatch):
 @pytest.mark.parametrize("host", ["urn.kb.se", "urn.nb.no", "hdl.handle.net"])
 def test_resolvers_are_in_any_scope(host):
     assert SCOPE(f"https://{host}/resolve?urn=1")
+
+
+def test_a_search_of_very_many_links_says_where_it_ended():
+    async def refuse(url, referer, scope):
+        raise FetchError(Fault.ROBOTS, "It is closed to robots.")
+
+    own = [Candidate(f"{SITE}/{number}.pdf", "own", 90) for number in range(50)]
+    found = outcome(search.Searcher(refuse, None, SCOPE, rules=lambda *_: own), 0)
+    assert (found.status, len(found.trace)) == ("robots", search.LONGEST_TRACE)
+    assert found.trace[-1].reason.startswith("Not tried")

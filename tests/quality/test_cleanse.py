@@ -192,3 +192,10 @@ def test_markup_with_no_text_leaves_no_empty_value():
 
 def test_a_repeated_unit_is_no_language_tag():
     assert finished(title="[CA]n repeats in sedges").title == "[CA]n repeats in sedges"
+
+
+@pytest.mark.parametrize(("given", "kept"), [(["Fen College"], ["Fen College"]), (["Fen College", "Bog School"], [])])
+def test_lumped_authors_share_their_only_affiliation(given, kept):
+    record = Record(source="source", source_id="1", authors=[Author("Lee, Ann; Chen, Wei", affiliations=given)])
+    cleanse(record)
+    assert [author.affiliations for author in record.authors] == [kept, kept]

@@ -10,7 +10,7 @@ from corescrapy.formats.feeds.fields import FeedFields, module_of
 from corescrapy.formats.feeds.item import FeedItem
 from corescrapy.formats.feeds.neighbours import build_stamps, issue_statuses, shared_names, without_repeats
 from corescrapy.formats.feeds.records import Context, make_record
-from corescrapy.formats.xml import Element, PastLimit, attribute, namespace, serialize
+from corescrapy.formats.xml import Element, PastLimit, attribute, children, namespace, serialize
 from corescrapy.model import Finding, IssueStatus, Record
 from corescrapy.values.urls import web_url
 
@@ -51,7 +51,7 @@ def read_feed(body: bytes, source: str, url: str, content_type: str | None = Non
     items, repeats = without_repeats(items)
     findings += [codes.REPEATED_ITEM.finding(source, found=item.doi or item.title) for item in repeats]
     records = []
-    for item, context in zip(items, _contexts(items, channel, base), strict=True):
+    for item, context in zip(items, _contexts(items, _channels(document, channel, items, base), base), strict=True):
         try:
             records.append(make_record(item, context, source))
         except Exception as error:
@@ -111,21 +111,33 @@ def _buried_in_title(channel: FeedChannel, records: list[Record], source: str) -
     ]
 
 
-def _contexts(items: list[FeedItem], channel: FeedChannel, base: str) -> list[Context]:
+def _channels(document: FeedDocument, first: FeedChannel, items: list[FeedItem], base: str) -> list[FeedChannel]:
+    """That of each item. Feeds that were joined into one have several."""
+    others = children(document.xml.root, "channel")[1:]
+    own: dict[Element | None, FeedChannel] = {element: read_channel(FeedFields(element), base) for element in others}
+    return [own.get(item.element.getparent(), first) for item in items]
+
+
+def _contexts(items: list[FeedItem], channels: list[FeedChannel], base: str) -> list[Context]:
+    if not items:
+        return []
     shared = shared_names(items)
-    journals = {item.fields.first(*JOURNAL_KEYS) for item in items} - {None}
-    of_channel = {
-        "base": base,
-        "title": channel.title if channel.is_named and channel.is_one_journal and len(journals) < 2 else None,
-        "journal": channel.journal,
-        "issns": " ".join(channel.issns),
-        "publisher": channel.publisher,
-    }
+    is_mixed = len({item.fields.first(*JOURNAL_KEYS) for item in items} - {None}) > 1
+    statuses, stamps = issue_statuses(items, channels[0]), build_stamps(items, channels[0])
     namesakes: Counter[str] = Counter()
     contexts = []
-    for item, status, built in zip(items, issue_statuses(items, channel), build_stamps(items, channel), strict=True):
+    for item, channel, status, built in zip(items, channels, statuses, stamps, strict=True):
         in_common = [kind for kind, name in item.names.items() if (kind, name) in shared]
-        context = of_channel | {"status": status.value, "shared": " ".join(in_common), "built": built}
+        context = {
+            "base": base,
+            "title": channel.title if channel.is_named and channel.is_one_journal and not is_mixed else None,
+            "journal": channel.journal,
+            "issns": " ".join(channel.issns),
+            "publisher": channel.publisher,
+            "status": status.value,
+            "shared": " ".join(in_common),
+            "built": built,
+        }
         if status is IssueStatus.CURRENT and _is_in_issue(item, channel):
             context |= channel.issue | {"lifted": " ".join(channel.lifted)}
         if sum(map(bool, item.names.values())) == len(in_common):

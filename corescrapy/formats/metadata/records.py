@@ -102,6 +102,9 @@ def read_documents(data: bytes, source: str, source_id: str, content_type: str |
         raise Unreadable("the XML document is cut off before its end")
     elements = [parsed.root, *descendants(parsed.root, "record")]
     headed = {element: header for element in elements if (header := read_header(child(element, "header")))}
+    lists = {element.getparent() for element in headed}
+    if any(each not in headed and each.getparent() in lists and child(each, "header") is not None for each in elements):
+        raise Unreadable("the header of one of its records has no identifier")
     records = {element: read_record(element, header, source) for element, header in headed.items()}
     if not records:
         records[parsed.root] = _read_bare(parsed.root, source, source_id)

@@ -13,7 +13,7 @@ from corescrapy.codes import xml as codes
 from corescrapy.errors import Unreadable
 from corescrapy.formats.lines import BLOCK
 from corescrapy.formats.xml.elements import Element, local_name
-from corescrapy.formats.xml.limits import LARGEST_DOCUMENT, LONGEST_NAMESPACES, MOST_TAGS, PastLimit
+from corescrapy.formats.xml.limits import LARGEST_DOCUMENT, LONGEST_NAMESPACES, LONGEST_TEXT, MOST_TAGS, PastLimit
 from corescrapy.model import Code, Finding
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -70,7 +70,7 @@ def _declared(element: Element) -> int:
 
 
 def unpack(data: bytes, most: int) -> tuple[bytes, bool]:
-    """Its first bytes, whether it is gzipped or not; and False if the archive is cut off before them."""
+    """Its first bytes, whether it is gzipped or not; and False if the archive is cut off, or may be, before them."""
     if not data.startswith(_GZIP_MAGIC):
         return data[:most], True
     archive, content = gzip.GzipFile(fileobj=BytesIO(data)), BytesIO()
@@ -80,6 +80,8 @@ def unpack(data: bytes, most: int) -> tuple[bytes, bool]:
     except EOFError:
         return content.getvalue(), False
     except (zlib.error, gzip.BadGzipFile) as error:
+        if str(error).startswith("Not a gzipped file"):  # a server has added something after a sound archive
+            return content.getvalue(), False
         raise Unreadable("the document is compressed with gzip, and damaged") from error
     return content.getvalue(), True
 
@@ -124,6 +126,8 @@ def _with_repairs(data: bytes, units: Collection[str], roots: Collection[str], c
     parser = _parser(recover=True)  # only to pass over odd namespace names: whatever else it objects to is refused
     root = etree.fromstring(document.encode(), parser)
     for error in parser.error_log.filter_from_fatals():
+        if "XML_PARSE_HUGE" in error.message:
+            raise PastLimit(f"a text in it is longer than the limit of {LONGEST_TEXT:,} bytes")
         raise Unreadable(f"the XML is beyond repair: {' '.join(error.message.split())[:120]}")
     marked = {int(unit.attrib.pop(UNIT_MARK)): unit for unit in root.iterfind(f".//*[@{UNIT_MARK}]")}
     cut_off = marked.pop(mender.unit, None)

@@ -89,7 +89,8 @@ def _people(record: Record, author: Author, one_expected: bool, buried: bool) ->
     if len(names) > 1:
         if not buried:
             record.note(LUMPED_AUTHORS, "authors", written, f"{len(names)} elements")
-        return [Author(name, affiliations=own) for name, own in zip(names, places, strict=True)]
+        shared = author.affiliations if len(author.affiliations) == 1 else []  # of several, nobody knows whose each is
+        return [Author(name, affiliations=shared + own) for name, own in zip(names, places, strict=True)]
     if not cut_short and fold(written) != fold("".join(names)):
         record.note(CLUTTERED_NAME if names else NOT_A_NAME, "authors", written, names[0] if names else None)
     orcid = author.orcid or parse_name(written).orcid
