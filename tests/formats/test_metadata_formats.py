@@ -261,3 +261,11 @@ def test_a_marc_leader_may_begin_with_blanks_and_a_distributor_is_no_author():
 def test_a_collection_does_not_pass_for_its_first_record():
     with pytest.raises(Unreadable, match="holds 3"):
         read(f"<collection>{marc_record() * 3}</collection>")
+
+
+def test_authors_get_only_the_first_of_very_many_shared_affiliations():
+    people = "".join(f"<contrib><name><surname>Elm{number}</surname></name></contrib>" for number in range(3))
+    places = "".join(f"<aff>College {number}</aff>" for number in range(500))
+    group = f"<contrib-group>{people}{places}</contrib-group>"
+    record = read(f"<article><front><article-meta>{group}</article-meta></front></article>")
+    assert [len(author.affiliations) for author in record.authors] == [20, 20, 20]

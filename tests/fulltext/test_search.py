@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from corescrapy.fulltext import search
+from corescrapy.fulltext.pdf import structure
 from corescrapy.fulltext.pdf.examine import examine
 from corescrapy.fulltext.scope import Scope
 from corescrapy.model import Audit, Candidate, Options, Record, Source
@@ -95,3 +96,11 @@ def test_a_search_of_very_many_links_says_where_it_ended():
     found = outcome(search.Searcher(refuse, None, SCOPE, rules=lambda *_: own), 0)
     assert (found.status, len(found.trace)) == ("robots", search.LONGEST_TRACE)
     assert found.trace[-1].reason.startswith("Not tried")
+
+
+def test_a_layout_that_makes_no_sense_costs_no_text_and_is_named_in_the_trace(monkeypatch):
+    monkeypatch.setattr(structure, "_from_layout", lambda *_, **__: 1 / 0)
+    found = outcome(searcher(lambda *_: (200, ARTICLES[0].pdf())), 0)
+    assert (found.status, len(found.sections)) == ("found", 1)
+    assert ARTICLES[0].title.split()[0] in found.sections[0].text
+    assert "layout was not understood" in found.trace[-1].reason
