@@ -81,7 +81,7 @@ def test_replies_and_documents(capped):
         "limit of 64 MB": swelling.getvalue(),
         "limit of 3,000,000 tags": rss("<a/>" * (LARGEST_DOCUMENT // 5)),
         "limit of 256 levels": rss("<a>" * DEEPEST_NESTING * 1000),
-        "too long": Answer(rss(f"<title>{'a' * 10_000_001}</title>"), type="text/xml"),
+        "limit of 10,000,000 bytes": Answer(rss(f"<title>{'a' * 10_000_001}</title>"), type="text/xml"),
         "limit of 8,192 characters": rss("<item/>" * 9999, f'xmlns:a="http://{"a" * LONGEST_NAMESPACES}"'),
         "tags for a repair": rss("&" * MOST_MARKUP_TO_REPAIR),
         "limit of 50,000 items": rss("<item><title>Moss</title></item>" * (MOST_ITEMS + 1)),
