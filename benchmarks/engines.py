@@ -44,6 +44,7 @@ def measure(store: MongoDb, search: LargerOpenSearch, urls: list[str], folder: P
         )
 
     step("harvest", "--no-fulltext", *urls)
+    store.tune_for_linking()
     step("link")
     step("search", "--rebuild")
     in_store, in_index = store.bytes_stored() / size, search.statistics()[1] / size

@@ -43,6 +43,12 @@ class MongoDb:
         used = self._client.admin.command("serverStatus")["extra_info"]
         return (used["user_time_us"] + used["system_time_us"]) / 1e6
 
+    def tune_for_linking(self) -> None:
+        """As docs/scaling.md advises."""
+        shares = "eviction_dirty_target=50,eviction_dirty_trigger=70,"
+        shares += "eviction_updates_target=30,eviction_updates_trigger=50"
+        self._client.admin.command("setParameter", wiredTigerEngineRuntimeConfig=shares)
+
 
 @contextmanager
 def new_store(kind: str, cache_gigabytes: int = 2) -> Iterator[Sqlite | MongoDb]:
