@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from corescrapy.model import Record, RecordState
 from corescrapy.quality.cleanse import Rule
 from corescrapy.store import Store
 from corescrapy.store.imports import Imports
-from corescrapy.store.tables import BATCH, PIECE, Stream, chunks
+from corescrapy.store.tables import BATCH, Stream, chunks, read_in_pieces
 from corescrapy.values.dates import is_ambiguous
 
 Report = Callable[[Problem], None]
@@ -119,14 +120,11 @@ class Import:
         for record in records:
             if record.fulltext and (sha256 := record.fulltext.sha256) and (path := pdf_path(folder, sha256)).is_file():
                 if digest(path) == sha256:
-                    self._store.files.keep(sha256, Stream(path.stat().st_size, _pieces(path)), None)
+                    with path.open("rb") as file:
+                        pdf = Stream(path.stat().st_size, read_in_pieces(file, nullcontext()))
+                        self._store.files.keep(sha256, pdf, None)
                 else:
                     self._report(Problem(str(path), None, "it is not the file that its name says, and is left out"))
-
-
-def _pieces(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from iter(lambda: file.read(PIECE), b"")
 
 
 def _left_out(record: Record, line: Line, earlier: Line) -> str:

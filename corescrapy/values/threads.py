@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -13,4 +12,4 @@ _THREADS = ThreadPoolExecutor(4, thread_name_prefix="pages")  # slow name server
 
 
 def in_page_thread(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
-    return asyncio.wrap_future(_THREADS.submit(partial(call, *args, **kwargs)))
+    return asyncio.wrap_future(_THREADS.submit(call, *args, **kwargs))
