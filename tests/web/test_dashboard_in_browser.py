@@ -4,6 +4,7 @@ from contextlib import closing
 from html import escape
 
 import pytest
+from playwright.sync_api import expect
 
 from corescrapy.model import Decision
 from corescrapy.store import Store
@@ -82,6 +83,7 @@ def test_the_operator_works_by_keyboard_and_another_site_cannot(tmp_path, browse
         follow(page, "Policy's limit", "30")
         assert "were deposited within 30 days" in tab.text
         follow(page, "sign in")
+        expect(page.get_by_label("Token")).to_be_focused(timeout=30_000)  # autofocus can come after the page's load
         page.keyboard.type(TOKEN)
         with page.expect_navigation():
             page.keyboard.press("Enter")
