@@ -13,8 +13,8 @@ from corescrapy.ingest.modes import Listed, Mode
 from corescrapy.model import Record, RunReport
 from corescrapy.model.codec import plain
 from corescrapy.store import Store
+from corescrapy.store.arrivals import Arrival, arrival_of
 from corescrapy.store.jobs import Lease
-from corescrapy.store.packing import pack
 from corescrapy.store.tables import BATCH
 
 FLUSH_SECONDS = 2
@@ -24,7 +24,7 @@ LARGEST_RECORD = 4 * 2**20
 SURELY_SMALL = 2**16  # bytes of raw record
 _TOO_LARGE = f"It is larger than the limit of {LARGEST_RECORD // 2**20} MB."
 
-_Batch = list[tuple[Mode, list[Record]]]
+_Batch = list[tuple[Mode, list[Record | Arrival]]]
 
 
 class Sink:
@@ -55,15 +55,16 @@ class Sink:
         if _has_swollen(record):
             self.lost[record.source_id] = _TOO_LARGE
             return False
-        if record.raw:  # the store's thread would lose the interpreter's lock to ours each time that it packed one
-            record.raw.packed = pack(record.raw.content)
+        self.add_as_it_is(arrival_of(record, mode.rules) if isinstance(mode, Listed) else record, mode)
+        return True
+
+    def add_as_it_is(self, record: Record | Arrival, mode: Mode) -> None:
         if not self._batch or (self._batch[-1][0] is not mode and self._batch[-1][0] != mode):
             self._batch.append((mode, []))
         self._batch[-1][1].append(record)
         self._size += 1
         if self.lost:
             self.lost.pop(record.source_id, None)
-        return True
 
     @property
     def is_due(self) -> bool:

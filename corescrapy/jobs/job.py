@@ -19,6 +19,7 @@ from corescrapy.jobs.visits import credentials_for, visit_for
 from corescrapy.logs import FindingLog
 from corescrapy.model import Finding, Options, Outcome, Record, RunReport, Severity, Source, Task
 from corescrapy.net.fetch import Fault, Fetch, FetchError, Reply
+from corescrapy.store.arrivals import Arrival
 from corescrapy.store.findings import Stage, scope
 from corescrapy.store.jobs import Lease, LeaseLost, job_id
 from corescrapy.values.counts import counted
@@ -88,6 +89,15 @@ class Job:
         self.handled += 1
         if self._sink.admits(record):
             await self.services.engine.process(self, record, mode or Listed(self.report.started))
+        if self._sink.is_due:
+            await self._sink.flush()
+
+    async def emit_finished(self, arrivals: Iterable[Arrival], mode: Listed) -> None:
+        """For records that have been through the stages where they were read."""
+        for arrival in arrivals:
+            self.handled += 1
+            self._sink.add_as_it_is(arrival, mode)
+            self._log.add(arrival.findings)
         if self._sink.is_due:
             await self._sink.flush()
 

@@ -12,6 +12,7 @@ from corescrapy.fulltext.pdf.claim import Engine as PdfEngine
 from corescrapy.fulltext.pdf.ocr import Ocr
 from corescrapy.fulltext.pdf.pool import PdfPool
 from corescrapy.ingest.modes import Mode
+from corescrapy.jobs.spare_cores import SpareCores
 from corescrapy.model import Record, Task
 from corescrapy.net.fetch import Fetch, Reply
 from corescrapy.store import Store
@@ -57,6 +58,7 @@ class Services:
         self.store = store
         self.engine = engine
         self.searches = asyncio.Semaphore(SEARCHES_AT_ONCE)
+        self.spare_cores = SpareCores()
         # One thread, so writes happen in the order in which they were asked for, and never on the event loop.
         self._store_thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._queued: set[asyncio.Future[Any]] = set()
@@ -87,6 +89,7 @@ class Services:
     def close(self) -> None:
         if "pdfs" in vars(self):
             self.pdfs.close()
+        self.spare_cores.close()
         self._store_thread.shutdown()
         self.store.close()
 

@@ -118,7 +118,6 @@ class Raw:
     format: str  # names the reader that can read it again
     content: bytes
     context: dict[str, str] = field(default_factory=dict)  # what that reader took from around it
-    packed: bytes | None = field(default=None, compare=False, repr=False)  # the content as a store keeps it
 
 
 @lru_cache(maxsize=1024)

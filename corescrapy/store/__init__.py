@@ -14,6 +14,7 @@ from corescrapy.errors import StoreError, WrongCall
 from corescrapy.model import Record, Source, Task
 from corescrapy.model.privacy import seems_to_hold_secret
 from corescrapy.store.agenda import Agenda
+from corescrapy.store.arrivals import Arrival
 from corescrapy.store.bookmarks import Bookmarks
 from corescrapy.store.changes import Changes
 from corescrapy.store.checkpoints import Checkpoints
@@ -168,10 +169,10 @@ class Store:
         self.layers.take_down(affected)
         return affected
 
-    def save_harvest(self, records: Sequence[Record], seen: float, rules: str | None = None) -> Counter[str]:
+    def save_harvest(self, arrivals: Sequence[Arrival], seen: float) -> Counter[str]:
         """Records from a listing, with the audits of those that had one on their way."""
-        counts = self.records.save(records, seen, rules)
-        if audited := [record for record in records if record.audit]:
+        counts = self.records.take_in(arrivals, seen)
+        if audited := [arrival.audited for arrival in arrivals if arrival.audited]:
             self.layers.save_audits(audited)
         return counts
 

@@ -24,8 +24,8 @@ from corescrapy.model.codec import plain
 from corescrapy.scheduling import retries
 from corescrapy.sources.registry import find_kind, is_audited, is_journal, journal_formats
 from corescrapy.store import rows
+from corescrapy.store.arrivals import alias_rows
 from corescrapy.store.findings import FindingFilter, Findings, Stage, scope
-from corescrapy.store.records import alias_rows
 from corescrapy.store.revisions import stamp
 from corescrapy.store.schema import ALIASES, RECORDS, of_source
 from corescrapy.store.tables import BATCH, Backend, Between, OneOf, Row, Where, chunks, count, find_among

@@ -3,12 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from hashlib import sha256
 from typing import Any
 
 from corescrapy.model import Finding, IssueStatus, Raw, Record, RecordState, record_id
 from corescrapy.model.record import is_in_set
 from corescrapy.store import rows
+from corescrapy.store.arrivals import Arrival, arrival_of, digest_of
 from corescrapy.store.findings import Findings, Stage, scope
 from corescrapy.store.revisions import COMPARED_COLUMNS, first_row, revision, revival, stamp, tombstone
 from corescrapy.store.schema import ALIASES, RECORDS, of_source
@@ -38,29 +38,32 @@ class Records:
         self._aliases = backend.table(ALIASES)
         self._findings = findings
 
-    def save(self, records: Sequence[Record], seen: float | None = None, rules: str | None = None) -> Counter[str]:
+    def save(self, records: Sequence[Record], seen: float | None = None) -> Counter[str]:
+        return self.take_in([arrival_of(record) for record in records], seen)
+
+    def take_in(self, arrivals: Sequence[Arrival], seen: float | None = None) -> Counter[str]:
         """Writes a batch, and counts what was new, changed, deleted and so on. It can be repeated safely.
 
         `seen` is the start of the listing that held the records, if one did.
         """
-        latest = {record.id: record for record in records}
+        latest = {arrival.id: arrival for arrival in arrivals}
         counts: Counter[str] = Counter()
         written, findings = [], dict[str, list[Finding]]()
         with self._backend.batch():
             now = self._backend.clock.stamp()
             stored = {row["id"]: row for row in find_among(self._table, "id", latest, ["seen", *COMPARED_COLUMNS])}
-            for record in latest.values():
-                old = stored.get(record.id)
-                what, row = revision(record, old, now, harvested=seen is not None) if old else first_row(record, now)
+            for arrival in latest.values():
+                old = stored.get(arrival.id)
+                what, row = revision(arrival, old, now, harvested=seen is not None) if old else first_row(arrival, now)
                 if not (old and what == "unchanged" and old["seen"] == seen is not None):  # a listing may repeat itself
                     counts[what] += 1
                 if "data" in row:
-                    row["rules"] = _digest(rules, record.raw.content) if rules and record.raw else None
+                    row["rules"] = arrival.digest
                 written.append(row if seen is None else {**row, "seen": seen})
-                if old or record.findings:
-                    findings |= _own_findings(record)
+                if old or arrival.findings:
+                    findings |= _own_findings(arrival)
             # Aliases and findings go first: if the batch is cut short, writing it again finds them harmless.
-            self._aliases.upsert([row for record in latest.values() for row in alias_rows(record, record.aliases)])
+            self._aliases.upsert([row for arrival in latest.values() for row in arrival.aliases])
             self._findings.replace(findings)
             self._table.upsert([row for row in written if row["id"] in stored])
             self._table.upsert([row for row in written if row["id"] not in stored], likely_new=True)
@@ -138,14 +141,15 @@ class Records:
 
     def stored_already(self, records: Sequence[Record]) -> set[str]:
         """The ids of those, made of their stored raw forms, of which `save` would change no value and no finding."""
-        stored = {row["id"]: row for row in find_among(self._table, "id", [record.id for record in records])}
-        scopes = {name: findings for record in records for name, findings in _own_findings(record).items()}
+        arrivals = [arrival_of(record) for record in records]
+        stored = {row["id"]: row for row in find_among(self._table, "id", [arrival.id for arrival in arrivals])}
+        scopes = {name: findings for arrival in arrivals for name, findings in _own_findings(arrival).items()}
         changing, same = self._findings.would_change(scopes), set()
-        for record in records:
-            if (old := stored.get(record.id)) and scope(record.id, Stage.RECORD) not in changing:
-                what, row = revision(record, old, 0, harvested=False)
+        for arrival in arrivals:
+            if (old := stored.get(arrival.id)) and scope(arrival.id, Stage.RECORD) not in changing:
+                what, row = revision(arrival, old, 0, harvested=False)
                 if what == "unchanged" and holds(old, row):
-                    same.add(record.id)
+                    same.add(arrival.id)
         return same
 
     def still_current(self, records: Sequence[Record]) -> list[Record]:
@@ -188,7 +192,7 @@ class Records:
             row
             for row in find_among(self._table, "id", ids, ["source_id", "state", "seen", "rules", "raw_context"])
             if (row["state"], row["raw_context"]) == (RecordState.LIVE, None)
-            and row["rules"] == _digest(rules, contents[row["source_id"]])
+            and row["rules"] == digest_of(rules, contents[row["source_id"]])
         ]
         for some in chunks(same, BATCH):
             self._table.update({"id": OneOf([row["id"] for row in some])}, {"seen": seen})
@@ -274,10 +278,6 @@ class Records:
                 self._table.update({"id": row["id"], "raw": row["raw"]}, rows.raw_columns_without_text(raw))
 
 
-def _digest(rules: str, content: bytes) -> str:
-    return sha256(rules.encode() + content).hexdigest()[:24]
-
-
 def _may_be_in(languages: Collection[str], row: Row) -> bool:
     """A layer can replace only a language that is missing or was inferred."""
     language = row["data"].get("language")
@@ -285,14 +285,7 @@ def _may_be_in(languages: Collection[str], row: Row) -> bool:
     return language in languages or (not is_stated and any(row[layer] for layer in rows.LAYERS))
 
 
-def alias_rows(record: Record, aliases: Collection[str]) -> list[Row]:
-    return [
-        {"id": record_id(record.source, alias), "source": record.source, "source_id": record.source_id}
-        for alias in aliases
-    ]
-
-
-def _own_findings(record: Record) -> dict[str, list[Finding]]:
-    if record.state is RecordState.DELETED:
-        return {scope(record.id, stage): [] for stage in _RECORD_STAGES}
-    return {scope(record.id, Stage.RECORD): [f for f in record.findings if not f.code.startswith("audit.")]}
+def _own_findings(arrival: Arrival) -> dict[str, list[Finding]]:
+    if arrival.state is RecordState.DELETED:
+        return {scope(arrival.id, stage): [] for stage in _RECORD_STAGES}
+    return {scope(arrival.id, Stage.RECORD): [f for f in arrival.findings if not f.code.startswith("audit.")]}

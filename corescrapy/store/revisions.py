@@ -5,11 +5,13 @@
 
 import time
 
-from corescrapy.model import FulltextStatus, Record, RecordState, coverage
-from corescrapy.model.codec import plain
+import orjson
+
+from corescrapy.model import FulltextStatus, RecordState
 from corescrapy.scheduling import retries
 from corescrapy.sources.registry import journal_formats
 from corescrapy.store import rows
+from corescrapy.store.arrivals import Arrival
 from corescrapy.store.schema import RECORDS
 from corescrapy.store.tables import Row
 
@@ -50,46 +52,37 @@ def bare_tombstone(old: Row, now: float) -> Row:
     return erased | name | {"data": name} | tombstone(old, now)
 
 
-def _harvested_columns(record: Record, data: Row) -> Row:
-    derived = rows.derived_columns(record, record.raw.format if record.raw else None)
-    return {
-        "id": record.id,
-        "state": record.state,
-        "data": data,
-        "supplied": derived["known"] & ~coverage.worked_on(record),
-        "quality_level": record.quality_level,
-        **derived,
-        **rows.raw_columns(record.raw),
-    }
+def _harvested_columns(arrival: Arrival, data: object) -> Row:
+    return {"id": arrival.id, "state": arrival.state, "data": data, **arrival.columns}
 
 
-def first_row(record: Record, now: float) -> tuple[str, Row]:
-    due = time.time() if record.state is RecordState.LIVE else None
-    row = _harvested_columns(record, rows.data_of(record))
-    row.update(source=record.source, source_id=record.source_id, first_seen=now)
+def first_row(arrival: Arrival, now: float) -> tuple[str, Row]:
+    due = time.time() if arrival.state is RecordState.LIVE else None
+    row = _harvested_columns(arrival, orjson.Fragment(arrival.data))
+    row.update(source=arrival.source, source_id=arrival.source_id, first_seen=now)
     row.update(stamp(row, now), audit_due=due, fulltext_due=due)
-    return _COUNTED_AS[record.state], row
+    return _COUNTED_AS[arrival.state], row
 
 
-def revision(record: Record, old: Row, now: float, *, harvested: bool) -> tuple[str, Row]:
+def revision(arrival: Arrival, old: Row, now: float, *, harvested: bool) -> tuple[str, Row]:
     if old["first_seen"] is None:
-        return first_row(record, now)
+        return first_row(arrival, now)
     was_live = old["state"] == RecordState.LIVE
-    if record.state is RecordState.DELETED:
+    if arrival.state is RecordState.DELETED:
         if old["state"] == RecordState.DELETED:
-            return "unchanged", {"id": record.id}
+            return "unchanged", {"id": arrival.id}
         return "deleted", tombstone(old, now)
-    if record.state is RecordState.EMPTY and was_live:
-        return "unchanged", {"id": record.id}  # a server's hiccup must not wipe a good record
+    if arrival.state is RecordState.EMPTY and was_live:
+        return "unchanged", {"id": arrival.id}  # a server's hiccup must not wipe a good record
 
-    data = plain(rows.data_of(record))
-    row = _harvested_columns(record, data)
-    if old["fulltext_status"] == FulltextStatus.TAKEN_DOWN and record.raw:
-        row |= rows.raw_columns_without_text(record.raw)
+    data = orjson.loads(arrival.data)
+    row = _harvested_columns(arrival, data)
+    if old["fulltext_status"] == FulltextStatus.TAKEN_DOWN and "raw" in row and (raw := rows.raw_of(row)):
+        row |= rows.raw_columns_without_text(raw)
     if any(old[layer] for layer in rows.LAYERS):
         row |= rows.derived_columns(rows.view(old | row), old["raw_format"])
     differing = {name for name in data.keys() | old["data"].keys() if data.get(name) != old["data"].get(name)}
-    if record.state == old["state"] and not differing:
+    if arrival.state == old["state"] and not differing:
         return "unchanged", row
     if (
         harvested
@@ -98,9 +91,9 @@ def revision(record: Record, old: Row, now: float, *, harvested: bool) -> tuple[
         and "date" in old["data"]
         and differing <= {"date", "year"}
     ):
-        return "unchanged", {"id": record.id}  # some feeds stamp every item anew whenever they are built
+        return "unchanged", {"id": arrival.id}  # some feeds stamp every item anew whenever they are built
 
-    if record.state is not RecordState.LIVE:
+    if arrival.state is not RecordState.LIVE:
         return "set aside", row | stamp(old, now) | {"audit_due": None, "fulltext_due": None}
     row |= {"changed": now, **_work_made_due(old, differing, harvested=harvested)}
     return "changed" if was_live else "new", row

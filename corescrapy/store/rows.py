@@ -37,7 +37,7 @@ def data_of(record: Record) -> Row:
 def raw_columns(raw: Raw | None) -> Row:
     if raw is None:
         return {}
-    return {"raw_format": raw.format, "raw_context": raw.context or None, "raw": raw.packed or pack(raw.content)}
+    return {"raw_format": raw.format, "raw_context": raw.context or None, "raw": pack(raw.content)}
 
 
 def raw_columns_without_text(raw: Raw) -> Row:

@@ -1,5 +1,6 @@
 """A pool of worker processes that never outlive the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,14 +28,15 @@ class _Pool(ProcessPoolExecutor):
 @contextmanager
 def process_pool(size: int, prepare: Callable[[], None] | None = None) -> Iterator[Executor]:
     """Each worker starts when it is first needed, and calls `prepare`. On leaving, tasks not yet begun are dropped."""
-    pool = _Pool(size, multiprocessing.get_context("spawn"), _start_worker, (prepare,))
+    pool = _Pool(size, multiprocessing.get_context("spawn"), _start_worker, (prepare, gc.get_threshold()[0]))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(prepare: Callable[[], None] | None) -> None:
+def _start_worker(prepare: Callable[[], None] | None, garbage_threshold: int) -> None:
+    gc.set_threshold(garbage_threshold)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if prepare:
         prepare()

@@ -57,7 +57,7 @@ def harvest(tmp_path):
         for record in records:
             cleanse(record)
             normalize(record)
-        store.save_harvest(records, 1.0)
+        store.records.save(records, 1.0)
         listed[:] = [record.id for record in records]
         return list(store.records.live())
 

@@ -30,7 +30,7 @@ def test_it_goes_on_where_it_stood(product, killed):
     with Store.open(product.store) as store:
         store.register([Source(url, url, "oai")])
         records = [Record(source=url, source_id=repository.identifier(each), title=each.title) for each in had]
-        store.save_harvest(records, killed["checkpoint"][" "]["listing"]["stamp"])
+        store.records.save(records, killed["checkpoint"][" "]["listing"]["stamp"])
         store.jobs.save_checkpoint(store.jobs.claim(url, Task.HARVEST, 0.01), killed["checkpoint"])
     product.run("harvest", "--no-fulltext", url)
     assert product.titles() == repository.titles()

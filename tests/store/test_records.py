@@ -5,6 +5,7 @@ import pytest
 from corescrapy.codes.source import RECORD_DROPPED
 from corescrapy.model import Audit, AuditOutcome, Author, Fulltext, FulltextStatus, Raw, Record, RecordState, Task
 from corescrapy.store import tables
+from corescrapy.store.arrivals import arrival_of
 from corescrapy.store.findings import FindingFilter
 from corescrapy.store.layers import Backlog
 from corescrapy.store.tables import Between
@@ -50,14 +51,15 @@ def test_a_feed_items_new_date_alone_is_no_change(store):
 
 
 def test_a_new_harvest_keeps_the_layers_and_outranks_them(store):
-    store.save_harvest([record(audit=Audit(AuditOutcome.MATCH, values={"doi": "10.5555/a", "volume": "3"}))], 1)
+    audited = record(audit=Audit(AuditOutcome.MATCH, values={"doi": "10.5555/a", "volume": "3"}))
+    store.save_harvest([arrival_of(audited)], 1)
     store.records.save([record(volume="4")])
     [loaded] = store.records.named("10.5555/a", [])
     assert (loaded.doi, loaded.volume, loaded.provenance) == ("10.5555/a", "4", {"doi": "landing_page"})
 
 
 def test_a_page_that_is_down_takes_nothing_away(store):
-    store.save_harvest([record(audit=Audit(AuditOutcome.MATCH, values={"volume": "3"}))], 1)
+    store.save_harvest([arrival_of(record(audit=Audit(AuditOutcome.MATCH, values={"volume": "3"})))], 1)
     store.layers.save_audits([record(audit=Audit(AuditOutcome.UNREACHABLE))])
     assert next(store.records.live()).volume == "3"
 

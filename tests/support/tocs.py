@@ -9,6 +9,7 @@ from corescrapy.config import Config
 from corescrapy.model import IssueStatus, Record, Source
 from corescrapy.model.source import Profile
 from corescrapy.search.follower import Follower
+from corescrapy.store.arrivals import arrival_of
 from corescrapy.web.site import Site
 
 CURRENT, BACK, EARLY_VIEW = IssueStatus
@@ -29,7 +30,7 @@ def register(store, name, **profile):
 
 
 def save(store, *records):
-    store.save_harvest(list(records), time.time())
+    store.save_harvest(list(map(arrival_of, records)), time.time())
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from corescrapy.model import (
 )
 from corescrapy.model.record import Origin, Update, UpdateKind
 from corescrapy.store import Store
+from corescrapy.store.arrivals import arrival_of
 from corescrapy.web.dashboard.source import FEW_FINDINGS
 from tests.support.collection import REPOSITORY, give_text, paper
 from tests.support.product import wait_until
@@ -58,7 +59,7 @@ def test_harvested_text_stays_text_and_every_link_leads_somewhere(product_on_eac
     deposit.audit = Audit(AuditOutcome.MISMATCH, SCRIPT)
     with Store.open(product_on_each_store.store) as store:
         store.register([Source(REPOSITORY, SCRIPT, "toc", profile=Profile(MARKED, MARKED, homepage=SCRIPT))])
-        store.save_harvest([deposit, item], time.time())
+        store.save_harvest([arrival_of(deposit), arrival_of(item)], time.time())
         trace = [Attempt(SCRIPT, FulltextStatus.FOUND, MARKED)]
         give_text(store, deposit, MARKED, references=[Reference(MARKED, SCRIPT)], trace=trace)
         store.reviews.ask(

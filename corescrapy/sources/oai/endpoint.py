@@ -8,6 +8,7 @@ from corescrapy.errors import Unreadable
 from corescrapy.jobs.failure import SourceFailure
 from corescrapy.jobs.job import Job
 from corescrapy.net.fetch import Fault, FetchError, Reply
+from corescrapy.sources.oai.finishing import Finisher
 from corescrapy.sources.oai.paging import Window
 from corescrapy.sources.oai.queries import query_url, token_url
 from corescrapy.sources.oai.responses import OaiResponse, read_response
@@ -31,6 +32,8 @@ class Endpoint:
         self._job = job
         self._verbatim_tokens = False
         self._has_listed = False
+        self._pages_awaited = 0
+        self._finisher = Finisher(job.source.key, job.services.spare_cores)
         self.can_identify = False
         self.last_reply: Reply | None = None
 
@@ -51,10 +54,14 @@ class Endpoint:
 
     async def next_page(self, window: Window, arguments: Mapping[str, str]) -> OaiResponse:
         retries = 1 if window.suspect else RETRIES  # once a fault is known, narrowing it down should not hammer
-        if window.token:
-            page = await self._resume(window.verb, window.token, retries)
-        else:
-            page = await self.list(window.verb, arguments, retries)
+        self._pages_awaited += 1
+        try:
+            if window.token:
+                page = await self._resume(window.verb, window.token, retries)
+            else:
+                page = await self.list(window.verb, arguments, retries)
+        finally:
+            self._pages_awaited -= 1
         self._has_listed |= not page.refusals
         return page
 
@@ -89,17 +96,17 @@ class Endpoint:
             except FetchError as error:
                 raise BadReply.of_fetch(error) if error.fault in _OF_ONE_REPLY else error from None
             try:
-                return self._read(reply, verb)
+                return await self._read(reply, verb)
             except BadReply:
                 if attempt >= retries or not reply.ok:  # the middleware has already retried what a status calls for
                     raise
             await asyncio.sleep(self._job.services.config.retry_seconds * 2**attempt)
             attempt += 1
 
-    def _read(self, reply: Reply, verb: str) -> OaiResponse:
+    async def _read(self, reply: Reply, verb: str) -> OaiResponse:
         """The body is read before the status is judged: servers send protocol errors as 404 or 422."""
         try:
-            response = read_response(reply.body, self._job.source.key, reply.headers.get("content-type"))
+            response = await self._response_in(reply, verb)
         except Unreadable as cause:
             failure = SourceFailure.of_reply(reply, "an OAI-PMH response", cause)
             if failure.code is BLOCKED:
@@ -114,6 +121,14 @@ class Endpoint:
         )
         bad.salvaged = response
         raise bad
+
+    async def _response_in(self, reply: Reply, verb: str) -> OaiResponse:
+        """A worker is of use only beside other work. It has none of the operator's code, and reads every record."""
+        job, rules, content_type = self._job, self._job.services.engine.rules, reply.headers.get("content-type")
+        takes_every_record = not (job.options.full or job.options.limit)
+        if verb == "ListRecords" and self._pages_awaited > 1 and rules and takes_every_record:
+            return await self._finisher.read(reply.body, content_type, rules)
+        return read_response(reply.body, job.source.key, content_type)
 
     async def follow_move(self) -> None:
         """After Identify. Only a permanent redirect is believed: an advertised baseURL may be localhost."""

@@ -7,7 +7,7 @@ from corescrapy.formats.metadata import OAI_DC, richest_first
 from corescrapy.jobs.job import Job
 from corescrapy.model import RecordState
 from corescrapy.sources.oai.endpoint import BadReply, Endpoint
-from corescrapy.sources.oai.intake import is_usable
+from corescrapy.sources.oai.finishing import is_usable
 
 FORMATS_TRIED = 3
 

@@ -10,6 +10,7 @@ from corescrapy.jobs.failure import SourceFailure
 from corescrapy.jobs.job import Job
 from corescrapy.model import Record, RecordState
 from corescrapy.sources.oai.endpoint import BadReply, Endpoint, errors_of
+from corescrapy.sources.oai.finishing import is_usable
 from corescrapy.sources.oai.listing import FormatStage, Listing
 from corescrapy.sources.oai.paging import Window
 from corescrapy.sources.oai.responses import Header, OaiResponse
@@ -22,10 +23,6 @@ MOST_LOST = 5000
 
 class LimitReached(Exception):
     """As many records as `--limit` asks for have come."""
-
-
-def is_usable(record: Record) -> bool:
-    return record.state is RecordState.LIVE and bool(record.title)
 
 
 class Intake:
@@ -69,6 +66,7 @@ class Intake:
             if job.options.full and self._mode.rules and not job.options.bounded:
                 page.listed.pass_over(await job.pass_over_unchanged(page.listed.contents(names), self._mode))
             wanted = [name for name in page.lost if name and name in names]
+            await job.emit_finished([each for each in page.finished if each.source_id in names], self._mode)
             records = [record for record in page.records if record.source_id in names]
         await self._emit(record for record in records if record.state is not RecordState.DELETED)
         if tombstones := [record for record in records if record.state is RecordState.DELETED]:

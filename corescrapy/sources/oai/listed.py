@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from corescrapy.formats.metadata.records import Header, read_record
 from corescrapy.formats.xml import Element, serialize
@@ -16,7 +16,7 @@ class ListedRecords:
         self.unread: list[tuple[Element, Header]] = []
         self.lost: list[str | None] = []
         self._source = source
-        self._records: dict[Element, Record] = {}
+        self._records: dict[Element | int, Record] = {}
 
     def contents(self, among: Collection[str]) -> dict[str, bytes]:
         """The raw form of each unread record that the response names only once."""
@@ -30,7 +30,11 @@ class ListedRecords:
     def pass_over(self, identifiers: Collection[str]) -> None:
         self.unread = [(element, header) for element, header in self.unread if header.identifier not in identifiers]
 
-    def read(self) -> dict[Element, Record]:
+    def keep_only(self, records: Iterable[Record]) -> None:
+        """Of those that have been read. Their elements are let go, since none can be sent to another process."""
+        self._records = dict(enumerate(records))
+
+    def read(self) -> dict[Element | int, Record]:
         unread, self.unread = self.unread, []
         for element, header in unread:
             try:

@@ -8,6 +8,7 @@ from corescrapy.formats.metadata.records import Header, note_repair, read_header
 from corescrapy.formats.xml import Element, child, child_text, children, descendants, local_name, parse_xml, text, texts
 from corescrapy.model import Finding, Record
 from corescrapy.sources.oai.listed import ListedRecords
+from corescrapy.store.arrivals import Arrival
 from corescrapy.values.dates import parse_moment
 
 __all__ = ["Header", "Identity", "OaiResponse", "OaiSet", "OfferedFormat", "read_response"]
@@ -55,6 +56,7 @@ class OaiResponse:
     formats: list[OfferedFormat] = field(default_factory=list)
     sets: list[OaiSet] = field(default_factory=list)
     listed: ListedRecords = field(default_factory=lambda: ListedRecords(source=""))
+    finished: list[Arrival] = field(default_factory=list)  # by a Finisher. They are not among `records`
 
     @property
     def records(self) -> list[Record]:

@@ -13,7 +13,7 @@ from corescrapy.model import Record, RecordState
 from corescrapy.model.record import is_in_set
 from corescrapy.net.fetch import GONE
 from corescrapy.sources.oai.endpoint import BadReply, Endpoint, errors_of
-from corescrapy.sources.oai.intake import is_usable
+from corescrapy.sources.oai.finishing import is_usable
 from corescrapy.sources.oai.listing import Listing
 
 _NO_SUCH_RECORD = {"idDoesNotExist", "noRecordsMatch", "cannotDisseminateFormat"}
