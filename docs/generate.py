@@ -69,13 +69,20 @@ def links() -> Iterator[str]:
     )
 
 
+def as_typed(default: object) -> str:
+    if isinstance(default, bool):
+        return f"`{str(default).lower()}`"
+    text = ",".join(default) if isinstance(default, tuple) else default
+    return f"`{text}`" if text else "none"
+
+
 def settings() -> Iterator[str]:
     yield "# Settings"
     yield "Each is an environment variable, and a Scrapy setting (`-s NAME=VALUE`), which takes precedence."
     rows = (
         (
             f"`{name}`",
-            f"`{each.default}`" if each.default else "none",
+            as_typed(each.default),
             *map(each.metadata.get, ("meaning", "form")),
         )
         for name, each in SETTINGS.items()

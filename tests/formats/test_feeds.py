@@ -377,6 +377,13 @@ def test_an_overlong_date_of_the_channel_is_not_copied_to_its_items():
     assert len(str(record.raw.context)) < 1000
 
 
+@pytest.mark.parametrize(("title", "status"), [("Bog Notes", "current"), ("Fen Letters", "back")])
+def test_each_journal_of_a_joined_feed_has_its_own_current_issue(title, status):
+    first, second = numbered({"prism_volume": "40"}, {"prism_volume": "3"})
+    body = rss(f"{first}</channel><channel><title>{title}</title>{second}")
+    assert [each.issue_status for each in read(body).records] == ["current", status]
+
+
 def test_the_items_of_a_second_channel_are_of_its_journal():
     first, second = numbered({}, {})
     body = rss(f"{first}</channel><channel><title>Bog Notes</title>{second}", prism_issn="2049-3630")

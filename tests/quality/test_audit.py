@@ -128,6 +128,26 @@ def test_each_disagreement_is_a_finding_with_the_raw_value():
     }
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "differ"),
+    [
+        ("Reef", "Reef Communications", True),
+        ("The Reef", "Reef Infectious Diseases", True),
+        ("Reef Review", "Reef Review B: Corals", True),
+        ("Reef", "Reef (Basel)", False),
+        ("Reef", "Reef: Shallow Seas", False),
+        ("Reef", "Reef - Fen Press", False),
+        ("Reef", "Reef Journal Online", False),
+        ("Reef: Shallow Seas", "Reef Shallow Seas", False),
+        ("Annals of the Reef Academy", "Annals of the Reef Academy of the United Coral Islands", False),
+    ],
+)
+def test_a_sister_journal_is_another_but_a_subtitle_makes_none(one, other, differ):
+    for ours, theirs in (one, other), (other, one):
+        audit(record := item(journal=ours), tagged(journal_title=theirs), SiteModel())
+        assert codes(record) == ["audit.disagreement"] * differ
+
+
 def test_other_spellings_are_no_disagreement():
     record = item(authors=["A. Reed"], et_al=True, volume="Vol. 04", date="2020-12-01", journal="J. Shore Res.")
     tags = {"volume": "4", "date": "2021", "online_date": "2020/12/01", "journal_title": "Journal of Shore Research"}

@@ -199,3 +199,12 @@ def test_lumped_authors_share_their_only_affiliation(given, kept):
     record = Record(source="source", source_id="1", authors=[Author("Lee, Ann; Chen, Wei", affiliations=given)])
     cleanse(record)
     assert [author.affiliations for author in record.authors] == [kept, kept]
+
+
+def test_the_orcid_of_lumped_authors_goes_to_none_of_them_and_is_reported():
+    record = Record(
+        source="source", source_id="1", authors=[Author("Lee, Ann; Chen, Wei", orcid="0000-0002-1825-0097")]
+    )
+    cleanse(record)
+    assert [author.orcid for author in record.authors] == [None, None]
+    assert "0000-0002-1825-0097" in record.findings[0].message

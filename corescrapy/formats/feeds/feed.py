@@ -1,6 +1,6 @@
 """A feed's bytes to its records."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from corescrapy.codes import feed as codes
@@ -123,7 +123,7 @@ def _contexts(items: list[FeedItem], channels: list[FeedChannel], base: str) -> 
         return []
     shared = shared_names(items)
     is_mixed = len({item.fields.first(*JOURNAL_KEYS) for item in items} - {None}) > 1
-    statuses, stamps = issue_statuses(items, channels[0]), build_stamps(items, channels[0])
+    statuses, stamps = _statuses(items, channels), build_stamps(items, channels[0])
     namesakes: Counter[str] = Counter()
     contexts = []
     for item, channel, status, built in zip(items, channels, statuses, stamps, strict=True):
@@ -145,6 +145,17 @@ def _contexts(items: list[FeedItem], channels: list[FeedChannel], base: str) -> 
             context["namesake"] = str(count) if (count := namesakes[item.folded_title]) > 1 else None
         contexts.append({key: value for key, value in context.items() if value})
     return contexts
+
+
+def _statuses(items: list[FeedItem], channels: list[FeedChannel]) -> list[IssueStatus]:
+    """The channels of one title have one current issue."""
+    places = defaultdict[str | None, list[int]](list)
+    for place, channel in enumerate(channels):
+        places[channel.title].append(place)
+    statuses: dict[int, IssueStatus] = {}
+    for own in places.values():
+        statuses.update(zip(own, issue_statuses([items[place] for place in own], channels[own[0]]), strict=True))
+    return [statuses[place] for place in range(len(items))]
 
 
 def _is_in_issue(item: FeedItem, channel: FeedChannel) -> bool:

@@ -1,5 +1,6 @@
 """When two statements of a value are the same statement."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
@@ -18,6 +19,8 @@ _SHORTEST_STUB = 30  # characters of a title that was cut short
 _GREEK = {code: unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)}
 _GREEK[ord("λ")] = "lambda"  # Unicode spells it without the b
 _MINOR_WORDS = {"the", "of", "and", "for", "in", "on", "de", "la", "le", "et", "des", "und", "fur", "der", "y", "e"}
+_AFTER_ANY_JOURNAL = {"journal", "magazine", "online", "current", "issue", "latest", "articles", "rss", "feed"}
+_BEFORE_A_SUBTITLE = re.compile(r"[:(\[|,;=/–—]| - |\. ")
 
 
 class Likeness(IntEnum):
@@ -64,10 +67,22 @@ def same_authors(ours: list[Author], theirs: list[Author]) -> bool:
 
 def same_journal(ours: str, theirs: str) -> bool:
     """One side may abbreviate the name, or add a subtitle or a publisher to it."""
-    short, full = sorted(([w for w in fold(name).split() if w not in _MINOR_WORDS] for name in (ours, theirs)), key=len)
+    if _is_sister(ours, theirs) or _is_sister(theirs, ours):
+        return False
+    short, full = sorted(map(_major_words, (ours, theirs)), key=len)
     rest = iter(full)
     abbreviated = all(any(word.startswith(part) or part.startswith(word) for word in rest) for part in short)
     return abbreviated or "".join(short) == "".join(word[0] for word in full)
+
+
+def _is_sister(name: str, other: str) -> bool:
+    """The other runs on by a word or two, as Nature Communications does. More are the rest of one long name."""
+    words, longer = _major_words(name), _major_words(_BEFORE_A_SUBTITLE.split(other, 1)[0])
+    return longer[: len(words)] == words and 0 < len(set(longer[len(words) :]) - _AFTER_ANY_JOURNAL) <= 2
+
+
+def _major_words(name: str) -> list[str]:
+    return [word for word in fold(name).split() if word not in _MINOR_WORDS]
 
 
 def _same_abstract(ours: str, theirs: str) -> bool:

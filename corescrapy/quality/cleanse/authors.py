@@ -88,7 +88,8 @@ def _people(record: Record, author: Author, one_expected: bool, buried: bool) ->
     places = affiliations_in(written, names)
     if len(names) > 1:
         if not buried:
-            record.note(LUMPED_AUTHORS, "authors", written, f"{len(names)} elements")
+            unassigned = author.orcid and f"{LUMPED_AUTHORS.meaning} Its iD, {author.orcid}, could be any one's."
+            record.note(LUMPED_AUTHORS, "authors", written, f"{len(names)} elements", message=unassigned)
         shared = author.affiliations if len(author.affiliations) == 1 else []  # of several, nobody knows whose each is
         return [Author(name, affiliations=shared + own) for name, own in zip(names, places, strict=True)]
     if not cut_short and fold(written) != fold("".join(names)):
