@@ -56,11 +56,12 @@ class Sketches:
 
     def under(self, keys: KeyValues) -> tuple[dict[Key, list[str]], dict[str, StoredSketch]]:
         """The ids that are filed under each of the keys, and what is filed for those ids."""
-        buckets = defaultdict[Key, list[str]](list)
+        buckets, found = defaultdict[Key, list[str]](list), dict[str, Row]()
         for name, values in keys.items():
-            for row in find_among(self._table, name, dict.fromkeys(values), [name]):
+            for row in find_among(self._table, name, dict.fromkeys(values), [name, *_COLUMNS]):
                 buckets[name, row[name]].append(row["id"])
-        return buckets, self.get({key for bucket in buckets.values() for key in bucket})
+                found[row["id"]] = row
+        return buckets, {key: _stored_sketch(row) for key, row in found.items()}
 
     def crowded(self, keys: Iterable[Key]) -> set[Key]:
         by_id = {_key_id(key): key for key in keys}
