@@ -1,12 +1,25 @@
-"""OAI-PMH beside Sickle: one slow repository, 200 small ones, and CPU for each record."""
+"""OAI-PMH beside Sickle: one slow repository, 200 small ones, CPU for each record, and time for untidy ones."""
 
 from benchmarks.measure import Cost, harvest, peer
-from tests.support.articles import invent
-from tests.support.repository import Repository
+from tests.support.articles import Article, invent
+from tests.support.repository import Repository, elements
 
 
-def race(sources: int, size: int, latency: float, *flags: object) -> tuple[Cost, Cost]:
-    repositories = [Repository(invent(size, seed), latency) for seed in range(sources)]
+class Untidy(Repository):
+    """As many real ones are: no language, a citation in one string, and markup in every third abstract."""
+
+    def oai_dc(self, article: Article) -> str:
+        number = article.number
+        citation = f"Fen Letters; Vol. {number % 40 + 1} No. {number % 4 + 1} ({article.year}); {number % 900 + 1}-990"
+        extra = elements("dc:", [("source", citation), ("source", "2049-3630"), ("rights", "CC BY 4.0")])
+        tidy = super().oai_dc(article).replace("<dc:language>en</dc:language>", extra)
+        return tidy if number % 3 else tidy.replace("<dc:description>", "<dc:description>&lt;p&gt;")
+
+
+def race(
+    sources: int, size: int, latency: float, *flags: object, kind: type[Repository] = Repository
+) -> tuple[Cost, Cost]:
+    repositories = [kind(invent(size, seed), latency) for seed in range(sources)]
     for repository in repositories:
         repository.page_size = min(100, size // 2)
     urls = [repository.url for repository in repositories]
@@ -24,3 +37,5 @@ def main() -> None:
         print(f"  {theirs.seconds / ours.seconds:.2f} times as fast")
     ours, theirs = race(1, 50_000, 0)
     print(f"  {ours.cpu_seconds / theirs.cpu_seconds:.2f} times the CPU")
+    ours, theirs = race(1, 50_000, 0, kind=Untidy)
+    print(f"  untidy: {ours.seconds / theirs.seconds:.2f} times the time")

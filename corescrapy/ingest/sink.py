@@ -52,10 +52,14 @@ class Sink:
 
     def add(self, record: Record, mode: Mode) -> bool:
         """False if it is lost instead."""
-        if _has_swollen(record):
-            self.lost[record.source_id] = _TOO_LARGE
+        try:
+            if _has_swollen(record):
+                self.lost[record.source_id] = _TOO_LARGE
+                return False
+            self.add_as_it_is(arrival_of(record, mode.rules) if isinstance(mode, Listed) else record, mode)
+        except Exception as error:  # anyone's pipeline may have had it
+            self.lost[record.source_id] = f"It cannot be stored as it is: {error!r}"
             return False
-        self.add_as_it_is(arrival_of(record, mode.rules) if isinstance(mode, Listed) else record, mode)
         return True
 
     def add_as_it_is(self, record: Record | Arrival, mode: Mode) -> None:

@@ -67,8 +67,10 @@ async def _take(job: Job, part: _Part, mode: Reread) -> None:
 
 
 def _read_again(store: Store, ids: Sequence[str]) -> list[_Part]:
-    part = _Part()
-    for row in store.records.raw_rows(ids):
+    part, rows = _Part(), store.records.raw_rows(ids)
+    for key in {row["source"] for row in rows}:
+        store.sources.get(key)  # by which a worker learns the secrets that no finding may quote
+    for row in rows:
         source, source_id = row["source"], row["source_id"]
         try:
             if raw := raw_of(row):

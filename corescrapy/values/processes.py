@@ -8,10 +8,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+GRACE_SECONDS = 5  # for the workers to end by themselves
 
 
 class _Pool(ProcessPoolExecutor):
@@ -24,6 +26,20 @@ class _Pool(ProcessPoolExecutor):
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
+    def end(self) -> None:
+        """`shutdown` alone waits for ever for a worker that is stuck, or that died halfway through its answer."""
+        workers, answers = list(self._processes.values()), self._result_queue
+        manager = cast(threading.Thread | None, self._executor_manager_thread)
+        self.shutdown(wait=False, cancel_futures=True)
+        if manager is None:  # no task was given
+            return
+        manager.join(GRACE_SECONDS)
+        if manager.is_alive():
+            for worker in workers:
+                worker.kill()
+            answers._writer.close()  # type: ignore[attr-defined]  # while we hold it, the answer might yet go on
+            manager.join()
+
 
 @contextmanager
 def process_pool(size: int, prepare: Callable[[], None] | None = None) -> Iterator[Executor]:
@@ -32,7 +48,7 @@ def process_pool(size: int, prepare: Callable[[], None] | None = None) -> Iterat
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.end()
 
 
 def _start_worker(prepare: Callable[[], None] | None, garbage_threshold: int) -> None:

@@ -55,3 +55,8 @@ def test_a_write_that_nobody_awaited_fails_the_next(store, sink, monkeypatch):
     monkeypatch.setattr(store, "save_harvest", full)
     with pytest.raises(StoreError, match="full"):
         asyncio.run(asyncio.wait_for(fail(), 60))
+
+
+def test_a_record_that_cannot_be_made_a_row_is_among_the_lost(sink):
+    assert not sink.add(Record(source="shelf", source_id="7", title="Peat", aliases=None), Listed(1))
+    assert "cannot be stored" in sink.lost["7"]

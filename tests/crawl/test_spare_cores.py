@@ -117,6 +117,21 @@ def test_a_harvest_whose_processes_are_all_stopped_goes_on_later(product, reposi
     assert stored(product)[0] == expected[0]
 
 
+def test_no_worker_writes_the_sources_secret_into_a_finding(product):
+    secret, repository = "madeUpKey4242forTests", Repository(invent(5200), latency=0.01)
+    repository.page_size = 100
+    for article in repository.articles:
+        article.title = f'<a href="/file?apikey={secret}">{article.title}</a>'
+    product.run("sources", "add", repository.url)
+    product.run("sources", "set", repository.url, "--url", f"{repository.url}?apikey={secret}")
+    marks = with_workers(product)
+    for command in ("harvest", "--no-fulltext", repository.url), ("reprocess", "--workers", 2):
+        product.run(*command)
+        quoted = [each["found"] for each in product.findings() if each["code"] == "record.markup"]
+        assert sum("apikey=***" in found for found in quoted) == len(repository.articles)
+    assert marks.read_text()
+
+
 def test_the_operators_rules_keep_every_page_in_their_process(product, repository):
     marks = with_workers(product)
     (product.folder / "own.py").write_text("def shout(record):\n    record.title = (record.title or '').upper()\n")

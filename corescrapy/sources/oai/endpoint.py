@@ -33,7 +33,7 @@ class Endpoint:
         self._verbatim_tokens = False
         self._has_listed = False
         self._pages_awaited = 0
-        self._finisher = Finisher(job.source.key, job.services.spare_cores)
+        self._finisher = Finisher(job.source, job.services.spare_cores)
         self.can_identify = False
         self.last_reply: Reply | None = None
 

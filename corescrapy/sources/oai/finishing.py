@@ -7,7 +7,8 @@ from statistics import median
 from corescrapy.ingest.sink import SURELY_SMALL
 from corescrapy.ingest.stages import cleansing, normalizing
 from corescrapy.jobs.spare_cores import SpareCores
-from corescrapy.model import Record, RecordState
+from corescrapy.model import Record, RecordState, Source
+from corescrapy.model.privacy import keep_private
 from corescrapy.sources.oai.responses import OaiResponse, read_response
 from corescrapy.store.arrivals import arrival_of
 
@@ -24,14 +25,14 @@ def is_usable(record: Record) -> bool:
 class Finisher:
     """For the pages of one source, whose records are much alike."""
 
-    def __init__(self, source: str, spare_cores: SpareCores) -> None:
+    def __init__(self, source: Source, spare_cores: SpareCores) -> None:
         self._source = source
         self._spare_cores = spare_cores
         self._shares = deque([0.0] * PAGES_JUDGED, PAGES_JUDGED)
 
     async def read(self, body: bytes, content_type: str | None, rules: str) -> OaiResponse:
         """As `read_response`, but with most records in `finished`."""
-        terms = body, self._source, content_type, rules
+        terms = body, content_type, self._source.key, self._source.url, rules
         if median(self._shares) >= LEAST_SHARE_FOR_WORKERS:
             page, share = await self._spare_cores.run(_read_and_finish, *terms)
         else:
@@ -40,9 +41,12 @@ class Finisher:
         return page
 
 
-def _read_and_finish(body: bytes, source: str, content_type: str | None, rules: str) -> tuple[OaiResponse, float]:
+def _read_and_finish(
+    body: bytes, content_type: str | None, key: str, url: str, rules: str
+) -> tuple[OaiResponse, float]:
+    keep_private(url, key)  # a worker has not read the source, and a finding may quote its address
     began = time.thread_time_ns()
-    page = read_response(body, source, content_type)
+    page = read_response(body, key, content_type)
     parsed = time.thread_time_ns()
     ordinary = _take_ordinary(page)
     for record in ordinary:
