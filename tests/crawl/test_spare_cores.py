@@ -113,6 +113,7 @@ def test_a_harvest_whose_processes_are_all_stopped_goes_on_later(product, reposi
     harvest.wait(120)
     assert "Traceback" not in harvest.log.read_text()
     repository.site.latency = 0
+    del product.env["CORESCRAPY_LEASE_SECONDS"]
     product.run("harvest", "--no-fulltext", repository.url)
     assert stored(product)[0] == expected[0]
 
