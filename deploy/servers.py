@@ -79,6 +79,7 @@ class Server:
     def suspended(self) -> Iterator[None]:
         """It takes connections, and answers none."""
         os.kill(self.pid, signal.SIGSTOP)
+        os.waitid(os.P_PID, self.pid, os.WSTOPPED | os.WNOWAIT)  # until all its threads have stopped, one may answer
         try:
             yield
         finally:

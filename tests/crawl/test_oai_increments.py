@@ -1,6 +1,6 @@
 """Later runs, interrupted runs, and runs on a part of a repository."""
 
-import signal
+import threading
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -88,13 +88,19 @@ def test_a_killed_harvest_goes_on_from_where_the_data_stands(product_on_each_sto
 
 
 def test_a_source_is_never_harvested_twice_at_once(product):
-    repository = Repository(invent(100), latency=0.1)
+    repository, let_through = Repository(invent(100)), threading.Event()
+
+    def held(asked, answer):  # to suspend the harvest instead might catch it with the store locked
+        if repository.delivered:
+            let_through.wait(120)
+        return answer
+
+    repository.tamper = held
     first = product.start("harvest", "--no-fulltext", repository.url)
     wait_until(lambda: repository.delivered)
-    first.send_signal(signal.SIGSTOP)
     second = product.start("harvest", "--no-fulltext", repository.url)
     wait_until(lambda: "waiting for another process" in second.log.read_text())
-    first.send_signal(signal.SIGCONT)
+    let_through.set()
     assert (first.wait(60), second.wait(60), repository.delivered) == (0, 0, 100)
 
 
